@@ -1,0 +1,133 @@
+package trace
+
+// ID names an object for its whole life. Zero is null.
+type ID int32
+
+// Role is what a space is for. The survivor spaces, and the halves of a copying heap, trade roles.
+type Role uint8
+
+// The roles of spaces.
+const (
+	Whole Role = iota // the only space of a heap without generations
+	Eden
+	From
+	To
+	Old
+	Metaspace
+	PermGen
+	roleCount
+)
+
+// IsMethodArea reports whether the space holds classes, outside the Java heap.
+func (r Role) IsMethodArea() bool { return r == Metaspace || r == PermGen }
+
+// IsYoung reports whether the space is one that copying empties or fills.
+func (r Role) IsYoung() bool { return r == Eden || r == From || r == To }
+
+// Type is the Java type of an object, as far as a collector cares.
+type Type uint8
+
+// The types of object.
+const (
+	Plain Type = iota // an ordinary object, made by Graph
+	Bytes             // byte[]
+	Array             // Object[]
+	SoftRef
+	WeakRef
+	PhantomRef
+	Class  // class metadata, in the method area
+	Loader // a class loader
+	Filler // dead space that a Full GC chose to leave
+	JVMOwn // the JVM's own objects, as one block
+	Crowd  // only in snapshots: many objects shown as one block
+)
+
+// IsReference reports whether field 0 is a referent, held less than strongly.
+func (t Type) IsReference() bool { return t == SoftRef || t == WeakRef || t == PhantomRef }
+
+// Colour is an object's part in tri-colour marking.
+type Colour uint8
+
+// The three colours.
+const (
+	White Colour = iota // not reached; outside a collection, every object
+	Grey                // reached, but its fields are not yet scanned
+	Black               // reached and scanned
+)
+
+// RootKind is one of the seven kinds of GC root.
+type RootKind uint8
+
+// The kinds of root, in the order in which a collector visits them.
+const (
+	StackLocal RootKind = iota
+	StaticField
+	Constant
+	JNIHandle
+	JVMInternal
+	Monitor
+	Callback // JMX beans, JVMTI callbacks and the code cache
+)
+
+// BuilderFrame is the stack frame that holds a graph's objects while it is being built.
+// Its roots are named after the objects they hold.
+const BuilderFrame = "builder"
+
+// Snapshot is a whole heap at one moment.
+type Snapshot struct {
+	Allocated   int64    `json:",omitempty"` // bytes allocated so far
+	Collections int      `json:",omitempty"` // how many have begun
+	Spaces      []Space  // in address order; the method area is last, and only if it is ever used
+	Objects     []Object `json:",omitempty"`
+	Roots       []Root   `json:",omitempty"`
+	DirtyCards  []Span   `json:",omitempty"`
+	Threshold   int      `json:",omitempty"` // the tenuring threshold
+	Phase       Reason   `json:",omitempty"` // the phase under way, if any
+	// Aggregated says that the heap was too full to list. Objects then holds crowds, and
+	// the few largest and last named objects with the roots and pointers among them.
+	Aggregated bool `json:",omitempty"`
+}
+
+// Span is a range of addresses.
+type Span struct{ Addr, Size int64 }
+
+// End is the first address after the span.
+func (s Span) End() int64 { return s.Addr + s.Size }
+
+// Space is a range of addresses that is managed as one.
+type Space struct {
+	Span
+	Name     string // fixed for life: "Eden", "S0", "S1", "Old", "Heap", "A", "B", "Metaspace", "PermGen"
+	Role     Role
+	Used     int64 `json:",omitempty"`
+	FreeList bool  `json:",omitempty"` // allocates from holes; otherwise Addr+Used is its allocation pointer
+	Grows    bool  `json:",omitempty"` // has no limit, so Size is only as much as it has needed
+}
+
+// Object is one object, or a [Crowd] of them.
+type Object struct {
+	ID     ID // negative for a crowd
+	Name   string
+	Type   Type    `json:",omitempty"`
+	Space  int     `json:",omitempty"` // index into Spaces
+	Span           // a crowd's span may include holes
+	Age    int     `json:",omitempty"`
+	Count  int     `json:",omitempty"` // its reference count; for a crowd, its number of objects
+	Bytes  int64   `json:",omitempty"` // for a crowd, the bytes of its objects
+	Colour Colour  `json:",omitempty"`
+	Fields []Field `json:",omitempty"` // those that are not null, by index
+}
+
+// Field is a pointer inside an object.
+type Field struct {
+	Index  int `json:",omitempty"` // negative for the JVM's links between instance, class and loader
+	Target ID
+}
+
+// Root is a pointer from outside the heap. Kind, Frame and Name identify it.
+type Root struct {
+	Name   string
+	Kind   RootKind `json:",omitempty"`
+	Frame  string   `json:",omitempty"` // for a local: "" in main, else the method's name
+	Target ID       `json:",omitempty"`
+}
