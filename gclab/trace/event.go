@@ -42,7 +42,7 @@ const (
 	End       Kind = "end"        // collection N, of CollectionKind Name, is over, having freed Size bytes
 	Shade     Kind = "shade"      // Object turns grey, reached from Other or Root; a Reason if not plainly
 	Blacken   Kind = "blacken"    // Object's fields have been scanned
-	Unmark    Kind = "unmark"     // every object in Space turns white
+	Unmark    Kind = "unmark"     // Object turns white; if Object is null, every object in Space does
 	Count     Kind = "count"      // Object's reference count becomes N
 	Free      Kind = "free"       // Object dies, for Reason
 	Coalesce  Kind = "coalesce"   // neighbouring holes in Space become one, at Addr, of Size
@@ -50,6 +50,7 @@ const (
 	Move      Kind = "move"       // Object goes to Addr in Space, with age N, for Reason; a copy turns grey
 	Fix       Kind = "fix"        // the pointer to Other in Root, or in field N of Object, is rewritten
 	Empty     Kind = "empty"      // Space is emptied, and the N objects of Size bytes left in it die
+	Retract   Kind = "retract"    // after sliding, the allocation pointer of Space falls to Addr
 	Swap      Kind = "swap"       // From and To trade roles
 	Threshold Kind = "threshold"  // the tenuring threshold becomes N; Size bytes survive, against a target of Addr
 	DirtyCard Kind = "dirty-card" // the cards at Addr, of Size, become dirty, for Reason
@@ -60,7 +61,7 @@ const (
 // Reason says why something happened, or names a phase.
 type Reason string
 
-// Why a collection starts. The first three are spelled as in a JVM's log.
+// Why a collection starts (also [Fragmented], when CMS has to compact). The first three are spelled as in a JVM's log.
 const (
 	AllocationFailure Reason = "Allocation Failure"
 	SystemGC          Reason = "System.gc()"
@@ -104,6 +105,12 @@ const (
 	Gathered Reason = "gathered" // promoted: a Full GC moves all that it can into Old
 )
 
+// IsCopy reports whether a move is the work of a copying collector rather than a sliding one.
+func (r Reason) IsCopy() bool { return r == Survived || r == Tenured || r == Overflow }
+
+// IsPromotion reports whether a move is from the young generation into Old.
+func (r Reason) IsPromotion() bool { return r == Tenured || r == Overflow || r == Gathered }
+
 // Why an object dies.
 const (
 	Unreachable Reason = "unreachable"
@@ -129,6 +136,7 @@ const (
 	BornBlack   Reason = "born-black"   // it entered Old during a CMS cycle
 	Rescanned   Reason = "rescanned"    // it was written to during concurrent marking
 	FromYoung   Reason = "from-young"   // CMS treats every young object as a root
+	InPlace     Reason = "in-place"     // it could not be copied
 	JustCleared Reason = "just-cleared" // a reference on its way to its queue
 )
 

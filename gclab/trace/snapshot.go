@@ -45,6 +45,9 @@ const (
 // IsReference reports whether field 0 is a referent, held less than strongly.
 func (t Type) IsReference() bool { return t == SoftRef || t == WeakRef || t == PhantomRef }
 
+// IsPrograms reports whether such an object counts among the bytes that the program has allocated.
+func (t Type) IsPrograms() bool { return t != Class && t != Filler && t != JVMOwn }
+
 // Colour is an object's part in tri-colour marking.
 type Colour uint8
 
@@ -88,12 +91,6 @@ type Snapshot struct {
 	Aggregated bool `json:",omitempty"`
 }
 
-// Span is a range of addresses.
-type Span struct{ Addr, Size int64 }
-
-// End is the first address after the span.
-func (s Span) End() int64 { return s.Addr + s.Size }
-
 // Space is a range of addresses that is managed as one.
 type Space struct {
 	Span
@@ -106,16 +103,24 @@ type Space struct {
 
 // Object is one object, or a [Crowd] of them.
 type Object struct {
-	ID     ID // negative for a crowd
-	Name   string
-	Type   Type    `json:",omitempty"`
-	Space  int     `json:",omitempty"` // index into Spaces
-	Span           // a crowd's span may include holes
-	Age    int     `json:",omitempty"`
-	Count  int     `json:",omitempty"` // its reference count; for a crowd, its number of objects
-	Bytes  int64   `json:",omitempty"` // for a crowd, the bytes of its objects
-	Colour Colour  `json:",omitempty"`
-	Fields []Field `json:",omitempty"` // those that are not null, by index
+	ID      ID // negative for a crowd
+	Name    string
+	Type    Type    `json:",omitempty"`
+	Space   int     `json:",omitempty"` // index into Spaces
+	Span            // a crowd's span may include holes
+	Age     int     `json:",omitempty"`
+	Count   int     `json:",omitempty"` // its reference count; for a crowd, its number of objects
+	Bytes   int64   `json:",omitempty"` // for a crowd, the bytes of its objects
+	Colour  Colour  `json:",omitempty"`
+	Fate    Fate    `json:",omitzero"`  // how it came to be in Old, if it is
+	Cleared Fate    `json:",omitzero"`  // for a reference: how it lost its referent
+	Fields  []Field `json:",omitempty"` // those that are not null, by index
+}
+
+// Fate is a turn in an object's life.
+type Fate struct {
+	Reason     Reason
+	Collection int `json:",omitempty"` // 0 if it happened outside one
 }
 
 // Field is a pointer inside an object.

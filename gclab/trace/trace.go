@@ -13,8 +13,9 @@ package trace
 // Trace is the story of one heap. Its size is bounded, however long the run was.
 //
 // The story has three parts, in order: the collections before the window, known
-// only as summaries; the window, which is Start and then Events; and End, which
-// is present only if the window stops short of the present.
+// only as summaries; the window, which is Start and then Events; and End. End is
+// present only when a heap too full for events was last asked to collect: Start
+// and End then show it before and after.
 type Trace struct {
 	Collector  string    // "MarkSweep", "Serial" and so on
 	Flags      string    `json:",omitempty"` // the JVM flags that shaped the heap, if any
