@@ -2,8 +2,6 @@ package testenv
 
 import (
 	"crypto/rand"
-	"encoding/json"
-	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
@@ -11,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/heaplab/gclab/internal/launch"
 	"github.com/heaplab/gclab/internal/notebook"
 	"github.com/heaplab/gclab/internal/process"
 )
@@ -79,31 +78,10 @@ func StartJupyter(t testing.TB, frontend Frontend, env []string) *Jupyter {
 	server.Env = append(env[:len(env):len(env)], "JUPYTER_TOKEN="+j.Token, "JUPYTER_RUNTIME_DIR="+runtimeDir)
 	Start(t, server)
 	Eventually(t, "Jupyter to answer", func() bool {
-		j.URL = announcedURL(runtimeDir)
-		return j.URL != "" && Answers(j.URL+"api")
+		j.URL = launch.Listening(runtimeDir)
+		return j.URL != ""
 	})
 	return j
-}
-
-// announcedURL reads the address that a server leaves in its runtime folder.
-func announcedURL(runtimeDir string) string {
-	var info struct{ URL string }
-	files, _ := filepath.Glob(filepath.Join(runtimeDir, "jpserver-*.json"))
-	for _, file := range files {
-		data, _ := os.ReadFile(file)
-		_ = json.Unmarshal(data, &info) // a half-written file is read again
-	}
-	return info.URL
-}
-
-// Answers reports whether a server gives a page at the address.
-func Answers(address string) bool {
-	response, err := http.Get(address)
-	if err != nil {
-		return false
-	}
-	defer response.Body.Close()
-	return response.StatusCode == http.StatusOK
 }
 
 // Start starts a command made by [process.Command] from the test's context, and returns the path of its log.

@@ -1,0 +1,83 @@
+package site
+
+import (
+	"cmp"
+	"html/template"
+	"path"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/heaplab/gclab/charts"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/internal/notebook"
+)
+
+// cell is a notebook cell as HTML.
+type cell struct {
+	Prose, Code template.HTML
+	Outputs     []output
+}
+
+// output is either HTML or plain text.
+type output struct {
+	HTML        template.HTML
+	Text, Class string
+}
+
+func newPage(lesson Lesson, inSite map[string]bool) *page {
+	p := &page{file: pageFile(lesson.Name), Lang: lang.English}
+	prose := &prose{lesson: lesson, inSite: inSite}
+	for _, c := range lesson.Notebook.Cells {
+		switch {
+		case strings.TrimSpace(c.Source) == "":
+		case c.Type == notebook.Markdown:
+			p.Cells = append(p.Cells, cell{Prose: prose.render(c.Source, c.Attachments)})
+		case c.Type == notebook.Raw:
+			p.Cells = append(p.Cells, cell{Prose: highlight(c.Source, "text")})
+		default:
+			code := cell{Code: highlight(c.Source, "go")}
+			for _, o := range c.Outputs {
+				code.Outputs = append(code.Outputs, p.output(o, prose))
+			}
+			p.Cells = append(p.Cells, code)
+		}
+	}
+	p.Title = cmp.Or(prose.title, strings.TrimSuffix(path.Base(p.file), ".html"))
+	isHan := func(r rune) bool { return unicode.Is(unicode.Han, r) }
+	if p.folder() == string(lang.Chinese) || p.folder() != string(lang.English) && strings.ContainsFunc(p.Title, isHan) {
+		p.Lang = lang.Chinese
+	}
+	return p
+}
+
+func (p *page) output(o notebook.Output, prose *prose) output {
+	// HTML from a cell is kept as it is: the user chose to run the code that made it.
+	if html := o.Data.Text("text/html"); html != "" {
+		if bare := strings.Replace(html, charts.Bundle(), "", 1); len(bare) < len(html) {
+			html, p.Bundle = bare, template.HTML(charts.Bundle())
+		}
+		return output{HTML: template.HTML(html)}
+	}
+	if markdown := o.Data.Text("text/markdown"); markdown != "" {
+		return output{HTML: prose.render(markdown, nil)}
+	}
+	if picture := pictureAddress(o.Data); picture != "" {
+		return output{HTML: template.HTML(`<img alt="" src="` + template.HTMLEscapeString(picture) + `">`)}
+	}
+	return output{Text: PlainText(o), Class: cmp.Or(o.Name, string(o.Type))}
+}
+
+var terminalColours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// PlainText is an output as a terminal without colours would show it. It ends in a newline unless a cell printed it.
+func PlainText(o notebook.Output) string {
+	text := o.Text
+	switch o.Type {
+	case notebook.Error:
+		text = cmp.Or(strings.Join(o.Traceback, "\n"), o.ErrorName+": "+o.ErrorValue) + "\n"
+	case notebook.DisplayData, notebook.ExecuteResult:
+		text = strings.TrimSuffix(cmp.Or(o.Data.Text("text/plain"), o.Data.Text("text/markdown")), "\n") + "\n"
+	}
+	return terminalColours.ReplaceAllString(text, "")
+}
