@@ -96,6 +96,9 @@ const (
 	DeadSpace      Reason = "dead-space"
 )
 
+// Bound is the Reason of a SetRoot that only gives a new object its variable.
+const Bound Reason = "bound"
+
 // Why an object moves.
 const (
 	Survived Reason = "survived" // copied to To

@@ -6,6 +6,9 @@ type Span struct{ Addr, Size int64 }
 // End is the first address after the span.
 func (s Span) End() int64 { return s.Addr + s.Size }
 
+// Holds reports whether an address is in the span.
+func (s Span) Holds(addr int64) bool { return s.Addr <= addr && addr < s.End() }
+
 // Paint adds a span to ascending runs, joining those it touches, or cuts it out of them.
 func Paint(runs []Span, span Span, add bool) []Span {
 	var below, above []Span

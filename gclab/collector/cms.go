@@ -1,0 +1,177 @@
+package collector
+
+import (
+	"github.com/heaplab/gclab/gclab/heap"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// CMS is a teaching model of the Concurrent Mark Sweep collector (Printezis and Detlefs, 2000),
+// which JDK 14 removed. Its young generation is [Generational]'s. Old has a free list, and is
+// marked and swept while the program runs:
+//
+//  1. Initial mark, a pause: shade what the roots and young objects point to.
+//  2. Concurrent mark: scan grey objects, a few for each allocation. The write barrier notes
+//     each black object that the program changes, since it might now hide a white one.
+//  3. Remark, a pause: scan the roots and the changed objects again.
+//  4. Concurrent sweep: free the white objects.
+//
+// An object that dies after it was marked floats until the next cycle. Nothing moves, so Old
+// fragments, and when an object no longer fits the fallback is a Full GC on one thread.
+type CMS struct {
+	*Generational
+	marker  *marker  // during step 2
+	sweeper *sweeper // during step 4
+	changed []*heap.Object
+	noted   map[*heap.Object]bool
+
+	cause          trace.Reason
+	usedAfterCycle int64
+}
+
+// stepsPerAllocation is how fast the collector's thread runs beside the program.
+const stepsPerAllocation = 8
+
+// NewCMS lays out a generational heap whose Old has a free list.
+func NewCMS(vm *VM) *CMS {
+	c := &CMS{Generational: newGenerational(vm, heap.FreeList)}
+	c.minorThreads = vm.Threads
+	c.Generational.adopt, c.beforeFull = c.adopt, c.abandonCycle
+	return c
+}
+
+// Allocate lets the collector's thread run a little, and then allocates.
+// A cycle that was asked for is left to be stepped by whoever asked.
+func (c *CMS) Allocate(o *heap.Object) bool {
+	if c.Running() && c.cause == trace.OldFilling {
+		c.Step(stepsPerAllocation)
+	} else if used := c.old.Used(); !c.Running() && used > c.usedAfterCycle && used*100 >= c.old.Size*c.CMSOccupancy {
+		c.StartCycle(trace.OldFilling)
+	}
+	return c.Generational.Allocate(o)
+}
+
+// Running reports whether a cycle is under way.
+func (c *CMS) Running() bool { return c.marker != nil || c.sweeper != nil }
+
+// Condemned reports whether the sweep under way is going to free an object.
+func (c *CMS) Condemned(o *heap.Object) bool {
+	return c.sweeper != nil && o.Space == c.old && o.Colour == trace.White
+}
+
+// StartCycle runs the initial mark.
+func (c *CMS) StartCycle(cause trace.Reason) {
+	c.cause, c.marker, c.noted = cause, &marker{VM: c.VM, oldOnly: true}, map[*heap.Object]bool{}
+	c.stopTheWorld(trace.InitialMark, cause, c.Threads, func(*trace.Collection) { c.shadeRootsAndYoung() })
+	c.Phase(trace.ConcurrentMarking)
+}
+
+// Step does up to n steps of a cycle: scanning one object, the remark, or sweeping past one object.
+func (c *CMS) Step(n int) {
+	for ; n > 0 && c.marker != nil; n-- {
+		if c.marker.grey.empty() {
+			c.remark()
+		} else {
+			c.marker.scanNext()
+		}
+	}
+	if n > 0 && c.sweeper != nil {
+		c.sweeper.advance(min(n, len(c.sweeper.ahead)))
+		if len(c.sweeper.ahead) == 0 {
+			c.finishCycle()
+		}
+	}
+}
+
+// shadeRootsAndYoung takes every young object for live: this cycle does not trace them.
+func (c *CMS) shadeRootsAndYoung() {
+	c.marker.shadeRoots()
+	for _, space := range []*heap.Space{c.eden, c.from, c.to} {
+		for _, o := range space.Objects() {
+			c.crew.nextTask()
+			c.Work.Swept++
+			for _, field := range o.Fields() {
+				c.marker.shade(field.Target, heap.Via{Holder: o, Reason: trace.FromYoung})
+			}
+		}
+	}
+}
+
+func (c *CMS) remark() {
+	c.stopTheWorld(trace.Remark, c.cause, c.Threads, func(*trace.Collection) {
+		c.shadeRootsAndYoung()
+		for _, o := range c.changed {
+			c.crew.nextTask()
+			c.Shade(o, heap.Via{Reason: trace.Rescanned})
+			c.marker.grey.push(o)
+		}
+		c.marker.drain()
+		c.marker.processReferences()
+		c.unloadClasses()
+	})
+	c.marker, c.changed, c.noted = nil, nil, nil
+	c.sweeper = c.newSweeper(c.old, c.causeOfDeath())
+	c.Phase(trace.ConcurrentSweeping)
+}
+
+func (c *CMS) finishCycle() {
+	c.noteFloatingGarbage()
+	c.Begin(trace.ConcurrentSweep, c.cause).Before[trace.Old] += c.sweeper.freed
+	c.Unmark(c.old, c.MethodArea)
+	c.End(0)
+	c.sweeper, c.usedAfterCycle = nil, c.old.Used()
+}
+
+func (c *CMS) noteFloatingGarbage() {
+	if !c.On {
+		return
+	}
+	reach := c.Reach()
+	for _, o := range c.old.Objects() {
+		if reach.Strength(o) == trace.Unreached {
+			c.Add(trace.Event{Kind: trace.Note, Reason: trace.Floating, Object: o.ID})
+		}
+	}
+}
+
+// Stored adds incremental update to the card marking of the young collections.
+func (c *CMS) Stored(s Store) {
+	c.Generational.Stored(s)
+	if s.Holder != nil && s.Holder.Colour == trace.Black && !c.barrierOff {
+		c.noteChanged(s.Holder)
+	}
+}
+
+func (c *CMS) noteChanged(o *heap.Object) {
+	if c.marker != nil && !c.noted[o] {
+		c.noted[o], c.changed = true, append(c.changed, o)
+	}
+}
+
+// adopt makes black whatever enters Old during a cycle, or the sweep would take it for garbage.
+func (c *CMS) adopt(o *heap.Object) {
+	if !c.Running() {
+		c.Whiten(o)
+		return
+	}
+	o.Colour = trace.Black
+	c.Add(trace.Event{Kind: trace.Blacken, Object: o.ID, Reason: trace.BornBlack})
+	c.noteChanged(o)
+}
+
+// abandonCycle makes way for a Full GC, and names the real reason for it.
+func (c *CMS) abandonCycle(cause trace.Reason) trace.Reason {
+	running := c.Running()
+	if running {
+		c.Unmark(c.old, c.MethodArea)
+	}
+	c.marker, c.sweeper, c.changed, c.usedAfterCycle = nil, nil, nil, 0
+	switch {
+	case cause != trace.AllocationFailure:
+		return cause
+	case c.old.Fragmentation() > 0.5:
+		return trace.Fragmented
+	case running:
+		return trace.ConcurrentFailure
+	}
+	return cause
+}

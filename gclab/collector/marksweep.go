@@ -1,0 +1,39 @@
+package collector
+
+import (
+	"github.com/heaplab/gclab/gclab/heap"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// MarkSweep is the first garbage collector (McCarthy, 1960).
+//
+//  1. Mark every object that the roots can reach.
+//  2. Sweep the heap, putting the unmarked objects on a free list.
+//
+// Nothing moves, so the free bytes end up in scattered holes. With two holes of 32 bytes,
+// 64 bytes are free and yet an object of 64 bytes does not fit.
+type MarkSweep struct {
+	*VM
+	noBarrier
+	space *heap.Space
+}
+
+// NewMarkSweep lays the heap out as one space with a free list.
+func NewMarkSweep(vm *VM) *MarkSweep {
+	return &MarkSweep{VM: vm, space: vm.AddSpace("Heap", trace.Whole, vm.HeapSize, heap.FreeList)}
+}
+
+// Allocate takes the first hole that fits.
+func (c *MarkSweep) Allocate(o *heap.Object) bool {
+	return c.allocate(c, o, trace.AllocationFailure, func() *heap.Space { return c.space })
+}
+
+// Collect marks, and then sweeps.
+func (c *MarkSweep) Collect(cause trace.Reason) {
+	c.stopTheWorld(trace.Full, cause, 1, func(*trace.Collection) {
+		c.mark()
+		c.Phase(trace.Sweeping)
+		c.unloadClasses()
+		c.sweep(c.space, trace.Unreachable)
+	})
+}

@@ -1,0 +1,26 @@
+package collector
+
+import (
+	"github.com/heaplab/gclab/gclab/heap"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// None allocates and never collects, like HotSpot's Epsilon. Memory just runs out.
+type None struct {
+	*VM
+	noBarrier
+	space *heap.Space
+}
+
+// NewNone lays the heap out as one space.
+func NewNone(vm *VM) *None {
+	return &None{VM: vm, space: vm.AddSpace("Heap", trace.Whole, vm.HeapSize, heap.BumpPointer)}
+}
+
+// Allocate bumps a pointer.
+func (c *None) Allocate(o *heap.Object) bool {
+	return c.allocate(c, o, trace.AllocationFailure, func() *heap.Space { return c.space })
+}
+
+// Collect does nothing.
+func (c *None) Collect(trace.Reason) { c.Add(trace.Event{Kind: trace.Note, Reason: trace.NoCollector}) }

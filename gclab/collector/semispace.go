@@ -1,0 +1,49 @@
+package collector
+
+import (
+	"github.com/heaplab/gclab/gclab/heap"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// Semispace is the copying collector (Fenichel and Yochelson, 1969). The program uses one half
+// of the heap, From, while To stays empty.
+//
+//  1. Copy the live objects to To.
+//  2. Clear From in one stroke.
+//  3. Swap the roles of the halves.
+//
+// With 100 objects of which 5 are live, it touches 5. But a heap of 1024 bytes holds only 512.
+type Semispace struct {
+	*VM
+	noBarrier
+	from, to *heap.Space
+}
+
+// NewSemispace lays the heap out as two halves.
+func NewSemispace(vm *VM) *Semispace {
+	half := vm.RoundDown(vm.HeapSize / 2)
+	from := vm.AddSpace("A", trace.From, half, heap.BumpPointer)
+	return &Semispace{VM: vm, from: from, to: vm.AddSpace("B", trace.To, half, heap.BumpPointer)}
+}
+
+// Allocate bumps a pointer in From.
+func (c *Semispace) Allocate(o *heap.Object) bool {
+	return c.allocate(c, o, trace.AllocationFailure, func() *heap.Space { return c.from })
+}
+
+// Collect copies, clears and swaps.
+func (c *Semispace) Collect(cause trace.Reason) {
+	c.stopTheWorld(trace.Full, cause, 1, func(*trace.Collection) {
+		c.softKept = false
+		c.Phase(trace.Copying)
+		e := evacuator{VM: c.VM, to: c.to}
+		e.evacuateRoots()
+		e.drain()
+
+		c.Phase(trace.Clearing)
+		c.unloadClasses()
+		c.Empty(c.from)
+		c.from, c.to = c.Swap(c.from, c.to)
+		c.Unmark(c.from)
+	})
+}

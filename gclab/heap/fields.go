@@ -1,0 +1,119 @@
+package heap
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// Field is a pointer, in an object or in a root.
+//
+// A real pointer is only an address. Target saves looking that address up, but a
+// collector must still rewrite the address, and [Heap.Verify] checks that it did.
+type Field struct {
+	Target *Object
+	addr   compressed
+	Index  int32
+}
+
+// Special field indexes.
+const (
+	Referent = 0  // of a reference object
+	Owner    = -1 // the class of an instance, or the loader of a class
+)
+
+func (f *Field) point(target *Object) (old *Object) {
+	old, f.Target, f.addr = f.Target, target, 0
+	if target != nil {
+		f.addr = target.forward
+	}
+	return old
+}
+
+func byIndex(f Field, index int32) int { return cmp.Compare(f.Index, index) }
+
+// Fields lists, by index, the fields that have ever been written. The others are null and
+// take no real memory.
+func (o *Object) Fields() []Field {
+	if o.rare != nil && o.rare.unsorted != nil {
+		for _, f := range o.rare.unsorted {
+			o.fields = append(o.fields, *f)
+		}
+		o.rare.unsorted = nil
+		slices.SortFunc(o.fields, func(a, b Field) int { return byIndex(a, b.Index) })
+	}
+	return o.fields
+}
+
+// Get reads a field.
+func (o *Object) Get(index int32) *Object {
+	if f, _ := o.find(index); f != nil {
+		return f.Target
+	}
+	return nil
+}
+
+// FirstNull is the lowest index whose field is null, or Length if none is.
+func (o *Object) FirstNull() int32 {
+	const few = 8 // so few that remembering where to start would only cost memory
+	index := int32(0)
+	if o.rare != nil {
+		index = o.rare.firstNull
+	}
+	for index < o.Length && o.Get(index) != nil {
+		index++
+	}
+	if index > few {
+		o.rarely().firstNull = index
+	}
+	return index
+}
+
+// find returns a written field, or else nil and its place among the sorted ones.
+func (o *Object) find(index int32) (*Field, int) {
+	if i := int(index); i >= 0 && i < len(o.fields) && o.fields[i].Index == index {
+		return &o.fields[i], i
+	}
+	i, found := slices.BinarySearchFunc(o.fields, index, byIndex)
+	if found {
+		return &o.fields[i], i
+	}
+	if o.rare != nil {
+		return o.rare.unsorted[index], i
+	}
+	return nil, i
+}
+
+// addField makes room for a field at position i. Deep inside a large array that would be
+// slow, so such fields wait until someone needs the order.
+func (o *Object) addField(index int32, i int) *Field {
+	const cheapShift = 64
+	if len(o.fields)-i <= cheapShift {
+		o.fields = slices.Insert(o.fields, i, Field{Index: index})
+		return &o.fields[i]
+	}
+	if o.rarely().unsorted == nil {
+		o.rare.unsorted = map[int32]*Field{}
+	}
+	o.rare.unsorted[index] = &Field{Index: index}
+	return o.rare.unsorted[index]
+}
+
+// FieldAddr is the address of a field, which decides its card.
+func (h *Heap) FieldAddr(o *Object, index int32) int64 {
+	if o.Type.IsReference() {
+		return o.Addr + h.ReferentAt
+	}
+	// The JVM's own links have no place in the model, so they share the first and last.
+	return min(max(o.Addr+h.ArrayHeader+int64(index)*h.PointerSize, o.Addr), o.End()-h.PointerSize)
+}
+
+// FieldsWithin lists the written fields of an object that lie in a span.
+func (h *Heap) FieldsWithin(o *Object, span trace.Span) []Field {
+	fields := o.Fields()
+	byAddr := func(f Field, addr int64) int { return cmp.Compare(h.FieldAddr(o, f.Index), addr) }
+	first, _ := slices.BinarySearchFunc(fields, span.Addr, byAddr)
+	end, _ := slices.BinarySearchFunc(fields, span.End(), byAddr)
+	return fields[first:end]
+}

@@ -1,0 +1,81 @@
+package heap
+
+import "github.com/heaplab/gclab/gclab/trace"
+
+// Place puts a new object in a space, if it fits. Why is empty when that is the usual space.
+func (h *Heap) Place(o *Object, space *Space, why trace.Reason) bool {
+	addr, ok := space.Reserve(o.Size)
+	if !ok {
+		return false
+	}
+	space.admit(o, addr)
+	h.register(o, why)
+	return true
+}
+
+func (h *Heap) register(o *Object, why trace.Reason) {
+	h.lastID++
+	h.objects++
+	o.Label.count++
+	o.ID, o.Serial, o.Label.Latest = h.lastID, o.Label.count, o
+	if why != "" {
+		o.fate = h.fate(why)
+	}
+	if o.Type.IsPrograms() {
+		h.allocated += o.Size
+		h.totals.Objects++
+	}
+	if h.On {
+		h.Add(trace.Event{Kind: trace.Alloc, Object: o.ID, Name: o.Name(), Type: o.Type, Space: o.Space.Index, Addr: o.Addr, Size: o.Size, Reason: why})
+	}
+}
+
+// NoRoom records that a new object does not fit in a space.
+func (h *Heap) NoRoom(o *Object, space *Space) {
+	h.Add(trace.Event{Kind: trace.NoRoom, Name: o.Label.Text, Size: o.Size, Space: space.Index, Addr: space.LargestHole()})
+}
+
+// Store writes a field and returns what it held. Running the write barrier is up to the caller.
+func (h *Heap) Store(holder *Object, index int32, target *Object) (old *Object) {
+	field, i := holder.find(index)
+	if field == nil && target != nil {
+		field = holder.addField(index, i)
+		h.pointers++
+	}
+	if field != nil {
+		old = field.point(target)
+	}
+	if target == nil && holder.rare != nil {
+		holder.rare.firstNull = min(holder.rare.firstNull, index)
+	}
+	if h.On {
+		h.Add(trace.Event{Kind: trace.Link, Object: holder.ID, N: int(index), Other: target.id()})
+	}
+	return old
+}
+
+// SetRoot writes a root and returns what it held.
+func (h *Heap) SetRoot(root *Root, target *Object, why trace.Reason) (old *Object) {
+	old = root.point(target)
+	if h.On {
+		h.Add(trace.Event{Kind: trace.SetRoot, Root: root.traced(), Reason: why})
+	}
+	return old
+}
+
+// RemoveRoot takes a root out of the root set and returns what it held.
+func (h *Heap) RemoveRoot(root *Root) (held *Object) {
+	h.Add(trace.Event{Kind: trace.RemoveRoot, Root: root.traced()})
+	return h.remove(root)
+}
+
+// PopFrame removes a stack frame's roots, all at once, and returns what they held.
+func (h *Heap) PopFrame(name string, roots []*Root) (held []*Object) {
+	h.Add(trace.Event{Kind: trace.Return, Name: name})
+	for _, root := range roots {
+		if !root.removed {
+			held = append(held, h.remove(root))
+		}
+	}
+	return held
+}

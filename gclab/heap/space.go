@@ -1,0 +1,141 @@
+package heap
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// Style is how a space finds room.
+type Style bool
+
+// The two styles.
+const (
+	BumpPointer Style = false // at the end of what is used
+	FreeList    Style = true  // in the lowest hole that is large enough
+)
+
+// Space is a range of addresses and the objects in it.
+type Space struct {
+	trace.Span
+	Name  string
+	Role  trace.Role
+	Index int
+	Style Style
+
+	used  int64
+	peak  int64 // the highest address ever used
+	holes *hole
+
+	// objects is tidied only when it is read: it may list some that have left,
+	// and only the first sorted of them are known to be in address order.
+	objects      []*Object
+	sorted, left int
+}
+
+func newSpace(name string, role trace.Role, span trace.Span, style Style) *Space {
+	s := &Space{Span: span, Name: name, Role: role, Style: style}
+	s.Reset()
+	return s
+}
+
+// Used is the bytes that cannot be allocated from.
+func (s *Space) Used() int64 { return s.used }
+
+// Free is the rest.
+func (s *Space) Free() int64 { return s.Size - s.used }
+
+// LargestHole is the size of the largest object that would fit.
+func (s *Space) LargestHole() int64 {
+	if s.Style == FreeList {
+		return s.holes.largestSize()
+	}
+	return s.Free()
+}
+
+// Fragmentation is 0 when the free bytes are in one piece, and nears 1 as they splinter.
+func (s *Space) Fragmentation() float64 {
+	if s.Free() == 0 {
+		return 0
+	}
+	return 1 - float64(s.LargestHole())/float64(s.Free())
+}
+
+// Reserve sets size bytes aside and returns their address.
+func (s *Space) Reserve(size int64) (addr int64, ok bool) {
+	if size > s.LargestHole() {
+		return 0, false
+	}
+	addr = s.Addr + s.used
+	if s.Style == FreeList {
+		s.holes, addr = s.holes.takeFirstFit(size)
+		s.peak = max(s.peak, addr+size)
+	}
+	s.used += size
+	return addr, true
+}
+
+// Reset makes the whole space free, and forgets which objects were in it.
+func (s *Space) Reset() {
+	clear(s.objects)
+	s.objects, s.sorted, s.left, s.used = s.objects[:0], 0, 0, 0
+	if s.Style == FreeList {
+		s.holes = newHole(s.Span)
+	}
+}
+
+// Objects lists the objects in the space by address. The list is good until the space changes.
+func (s *Space) Objects() []*Object {
+	s.dropLeavers()
+	s.sortNewcomers()
+	return s.objects
+}
+
+// Overlapping lists the objects that have a byte in the span.
+func (s *Space) Overlapping(span trace.Span) []*Object {
+	objects := s.Objects()
+	first, _ := slices.BinarySearchFunc(objects, span.Addr+1, func(o *Object, addr int64) int { return cmp.Compare(o.End(), addr) })
+	end, _ := slices.BinarySearchFunc(objects, span.End(), byAddr)
+	return objects[first:end]
+}
+
+func byAddr(o *Object, addr int64) int { return cmp.Compare(o.Addr, addr) }
+
+func (s *Space) admit(o *Object, addr int64) {
+	if s.left > len(s.objects)/2+64 { // reference counting never reads the list
+		s.dropLeavers()
+	}
+	o.Space, o.Addr, o.forward = s, addr, compress(addr)
+	s.objects = append(s.objects, o)
+	if s.Style == BumpPointer {
+		s.sorted++
+	}
+}
+
+func (s *Space) dropLeavers() {
+	if s.left == 0 {
+		return
+	}
+	gone := func(o *Object) bool { return o.Space != s }
+	sorted := slices.DeleteFunc(s.objects[:s.sorted], gone)
+	staying := append(sorted, slices.DeleteFunc(s.objects[s.sorted:], gone)...) //nolint:gocritic // packs both parts in place
+	clear(s.objects[len(staying):])
+	s.objects, s.sorted, s.left = staying, len(sorted), 0
+}
+
+// sortNewcomers merges from the top down, so that the objects below the lowest newcomer cost nothing.
+func (s *Space) sortNewcomers() {
+	newcomers := slices.Clone(s.objects[s.sorted:])
+	slices.SortFunc(newcomers, func(a, b *Object) int { return byAddr(a, b.Addr) })
+	end := s.sorted
+	for i, o := range slices.Backward(newcomers) {
+		at := end
+		if end > 0 && s.objects[end-1].Addr > o.Addr {
+			at, _ = slices.BinarySearchFunc(s.objects[:end], o.Addr, byAddr)
+			copy(s.objects[at+i+1:], s.objects[at:end])
+		}
+		s.objects[at+i], end = o, at
+	}
+	s.sorted = len(s.objects)
+}
