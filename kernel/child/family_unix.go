@@ -1,0 +1,104 @@
+//go:build unix
+
+package child
+
+import (
+	"fmt"
+	"maps"
+	"os/exec"
+	"syscall"
+)
+
+// family is a process and its descendants: its own process group, and any that they have started.
+type family struct {
+	leader int
+	groups map[int]bool
+	polls  int
+	others int64 // the memory of all but the leader, when it was last measured
+}
+
+// process is one row of the system's process table.
+type process struct {
+	id, parent, group int
+	memory            int64
+}
+
+func startFamily(cmd *exec.Cmd) (*family, error) {
+	// A new session has no terminal, so a program that asks for a password fails instead of hanging.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &family{leader: cmd.Process.Pid, groups: map[int]bool{cmd.Process.Pid: true}}, nil
+}
+
+// survey finds the members, and notes the groups that they are in.
+func (f *family) survey() map[int]process {
+	table, members := processTable(), map[int]process{}
+	for grew := true; grew; {
+		grew = false
+		for _, p := range table {
+			_, known := members[p.id]
+			if _, parentKnown := members[p.parent]; !known && (parentKnown || f.groups[p.group]) {
+				members[p.id], f.groups[p.group], grew = p, true, true
+			}
+		}
+	}
+	return members
+}
+
+func (f *family) memory() int64 {
+	const surveyEvery = 4 // reading the whole table costs far more than reading one row
+	own := memoryOf(f.leader)
+	if f.polls++; f.polls%surveyEvery == 0 {
+		f.others = -own
+		for _, p := range f.survey() {
+			f.others += p.memory
+		}
+	}
+	return own + f.others
+}
+
+func (f *family) kill() {
+	f.survey()
+	for group := range f.groups {
+		_ = syscall.Kill(-group, syscall.SIGKILL) // it may be gone already
+	}
+}
+
+func (f *family) alive() bool {
+	maps.DeleteFunc(f.groups, func(group int, _ bool) bool { return syscall.Kill(-group, 0) != nil })
+	return len(f.groups) > 0
+}
+
+func janitor(dir string) *exec.Cmd {
+	const script = `while read -r line; do groups=$line; done
+for group in $groups; do kill -s KILL -- "-$group"; done
+rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }`
+	cmd := exec.Command("/bin/sh", "-c", script, "gclab-janitor", dir)
+	cmd.Dir, cmd.Env = "/", []string{"PATH=/usr/bin:/bin"}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Jupyter kills the kernel's whole group
+	return cmd
+}
+
+// tellJanitor sends one line that lists all the groups to kill.
+func (k *Keeper) tellJanitor() {
+	var line []byte
+	for f := range k.families {
+		for group := range f.groups {
+			line = fmt.Append(line, group, " ")
+		}
+	}
+	if string(line) != k.told {
+		k.told = string(line)
+		_, _ = k.toJanitor.Write(append(line, '\n')) // without a janitor, Close still cleans up
+	}
+}
+
+// Shell prepares a command line for bash, which GoNB uses, or else for sh.
+func Shell(line string) *exec.Cmd {
+	if bash, err := exec.LookPath("bash"); err == nil {
+		return exec.Command(bash, "-c", line)
+	}
+	return exec.Command("/bin/sh", "-c", line)
+}

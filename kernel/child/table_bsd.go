@@ -1,0 +1,25 @@
+//go:build unix && !linux
+
+package child
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+)
+
+func processTable() []process {
+	out, _ := exec.Command("/bin/ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "rss=").Output()
+	var table []process
+	for line := range strings.Lines(string(out)) {
+		var p process
+		if _, err := fmt.Sscan(line, &p.id, &p.parent, &p.group, &p.memory); err == nil {
+			p.memory <<= 10
+			table = append(table, p)
+		}
+	}
+	return table
+}
+
+// memoryOf has no cheap answer here, so the leader is counted with the others.
+func memoryOf(int) int64 { return 0 }
