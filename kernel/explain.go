@@ -1,0 +1,195 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/kernel/build"
+	"github.com/heaplab/gclab/kernel/cell"
+)
+
+const (
+	maxCalls       = 8   // of a crash's stack
+	maxQuotedBytes = 400 // of a line of a cell
+	indent         = "    "
+)
+
+var (
+	problemAt   = lang.T("Cell [%d], line %d: %s", "单元格 [%d]，第 %d 行：%s")
+	crashedAt   = lang.T("At cell [%d], line %d:", "位置：单元格 [%d]，第 %d 行：")
+	calledFrom  = lang.T("Called from cell [%d], line %d:", "调用处：单元格 [%d]，第 %d 行：")
+	hintLine    = lang.T("Hint: %s", "提示：%s")
+	interrupted = lang.T("the cell was interrupted", "单元格已被中断")
+	exited      = lang.T("the cell ended with %v", "单元格异常结束：%v")
+
+	cellFile     = regexp.MustCompile(`cell-[0-9a-f]{16}`)
+	compilerLine = regexp.MustCompile(`^.*?(cell-[0-9a-f]{16}):(\d+)(?::(\d+))?(?:\[.*?\])?: (.*)`)
+	cellPosition = regexp.MustCompile(`\S*(cell-[0-9a-f]{16}):(\d+)(:\d+)?(\[.*?\])?`)
+)
+
+// failure is an error that needs no line of code to explain it.
+type failure struct {
+	name          string
+	message, hint lang.Text
+}
+
+func (f *failure) Error() string { return f.message.EN }
+
+// explain words any error for the learner.
+func (e *execution) explain(ctx context.Context, err error) *Error {
+	r := &report{execution: e, lang: e.state.lang()}
+	if ctx.Err() != nil {
+		r.tell(&failure{name: "Interrupted", message: interrupted})
+	} else if f, ok := errors.AsType[*failure](err); ok {
+		r.tell(f)
+	} else if problem, ok := errors.AsType[*cell.Problem](err); ok {
+		r.tellProblems("SyntaxError", []*cell.Problem{problem}, nil)
+	} else if problem, ok := errors.AsType[*commandProblem](err); ok {
+		r.tellProblems("CommandError", []*cell.Problem{&problem.Problem}, nil)
+	} else if rejection, ok := errors.AsType[*build.ToolError](err); ok {
+		problems, other := readProblems(rejection.Output)
+		r.tellProblems("CompileError", problems, other)
+	} else if c, ok := errors.AsType[*crash](err); ok {
+		r.tellCrash(c)
+	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		r.tell(&failure{name: "ExitError", message: exited.With(exit)})
+	} else {
+		r.tell(&failure{name: "KernelError", message: wording(err)})
+	}
+	return &r.Error
+}
+
+// wording is an error's text, in both languages if it has them.
+func wording(err error) lang.Text {
+	if translated, ok := errors.AsType[lang.Error](err); ok {
+		return translated.Text
+	}
+	return lang.T(err.Error(), err.Error())
+}
+
+// readProblems sorts the compiler's output into problems in cells, and other lines.
+func readProblems(output string) (problems []*cell.Problem, other []string) {
+	for line := range strings.SplitSeq(strings.TrimSpace(output), "\n") {
+		match := compilerLine.FindStringSubmatch(line)
+		switch {
+		case strings.HasPrefix(line, "\t") && len(problems) > 0:
+			last := problems[len(problems)-1]
+			last.Message = lang.T(last.Message.EN+"\n"+line, last.Message.ZH+"\n"+line)
+		case strings.HasPrefix(line, "# ") || strings.HasSuffix(line, "too many errors"):
+		case match != nil:
+			p := &cell.Problem{File: match[1], Message: lang.T(match[4], match[4])}
+			p.Line, _ = strconv.Atoi(match[2])
+			p.Column, _ = strconv.Atoi(match[3])
+			problems = append(problems, p)
+		default:
+			other = append(other, line)
+		}
+	}
+	return problems, other
+}
+
+// report builds an [Error].
+type report struct {
+	*execution
+	Error
+	lang  lang.Lang
+	hints []lang.Text
+}
+
+func (r *report) add(text string) {
+	r.Traceback = append(r.Traceback, strings.Split(strings.ToValidUTF8(text, "\ufffd"), "\n")...)
+}
+
+func (r *report) addHint(hint lang.Text) {
+	if hint.EN != "" && !slices.Contains(r.hints, hint) {
+		r.hints = append(r.hints, hint)
+		r.add(hintLine.In(r.lang, hint))
+	}
+}
+
+func (r *report) tell(f *failure) {
+	r.Name, r.Value = f.name, f.message.In(r.lang)
+	r.add(r.Value)
+	r.addHint(f.hint)
+}
+
+func (r *report) tellProblems(name string, problems []*cell.Problem, other []string) {
+	r.Name = name
+	for i, p := range problems {
+		c, line, text := r.locate(place{p.File, p.Line})
+		message := cellPosition.ReplaceAllStringFunc(p.Message.In(r.lang), func(position string) string {
+			match := cellPosition.FindStringSubmatch(position)
+			return "[" + strconv.Itoa(r.cells[match[1]].count) + "]:" + match[2]
+		})
+		heading := problemAt.In(r.lang, c.count, line, message)
+		if i == 0 {
+			r.Value = heading
+		}
+		r.add(heading)
+		r.quote(text, p.Column)
+		if name != "CommandError" {
+			r.addHint(r.hintFor(p, text))
+		}
+	}
+	if len(other) > 0 {
+		r.add(strings.Join(other, "\n"))
+	}
+	if len(problems) == 0 {
+		r.Value = strings.Join(r.Traceback, "\n")
+	}
+}
+
+func (r *report) tellCrash(c *crash) {
+	r.Name, r.Value = "Panic", c.message
+	if c.misuse {
+		r.Name = "Misuse"
+	}
+	r.add(c.message)
+	heading := crashedAt
+	for _, call := range c.calls[:min(len(c.calls), maxCalls)] {
+		ran, line, text := r.locate(call)
+		r.add(heading.In(r.lang, ran.count, line))
+		r.quote(text, 0)
+		heading = calledFrom
+	}
+	if strings.Contains(c.message, "fatal error: stack overflow") {
+		r.addHint(recursionHint)
+	}
+}
+
+// locate finds a line of a cell. The brace that closes main counts as the last line.
+func (r *report) locate(at place) (c ranCell, line int, text string) {
+	c, ok := r.cells[at.file]
+	if !ok {
+		return c, at.line, ""
+	}
+	line = min(at.line, 1+strings.Count(strings.TrimRight(c.Source, " \t\n"), "\n"))
+	return c, line, c.Line(line)
+}
+
+// quote shows a line of code, with a caret under one column unless that is 0.
+func (r *report) quote(text string, column int) {
+	code := strings.TrimLeft(text, " \t")
+	if code == "" || len(code) > maxQuotedBytes {
+		return
+	}
+	r.add(indent + strings.ReplaceAll(code, "\t", " "))
+	if before := column - 1 - (len(text) - len(code)); before >= 0 && before <= len(code) {
+		caret := indent
+		for _, char := range code[:before] {
+			if kind := width.LookupRune(char).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+				caret += " "
+			}
+			caret += " "
+		}
+		r.add(caret + "^")
+	}
+}

@@ -1,0 +1,101 @@
+package kernel
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+)
+
+// TestScripts runs the notebooks in testdata. In each, a section named "cell" is
+// followed by what it should show: "out", and "error" if it should fail.
+func TestScripts(t *testing.T) {
+	files, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(files) == 0 {
+		t.Fatal("no scripts", err)
+	}
+	for _, file := range files {
+		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			script, err := txtar.ParseFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			s := newSession(t)
+			got := &txtar.Archive{Comment: script.Comment}
+			for _, section := range script.Files {
+				if section.Name == "cell" {
+					got.Files = append(append(got.Files, section), transcript(t, s, string(section.Data))...)
+				}
+			}
+			if os.Getenv("GCLAB_UPDATE") != "" {
+				if err := os.WriteFile(file, txtar.Format(got), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			} else if diff := cmp.Diff(string(txtar.Format(script)), string(txtar.Format(got))); diff != "" {
+				t.Errorf("-want +got (GCLAB_UPDATE=1 rewrites the script):\n%s", diff)
+			}
+		})
+	}
+}
+
+func newSession(t testing.TB, env ...string) *Session {
+	t.Helper()
+	s, err := NewSession(Options{Dir: t.TempDir(), Env: append([]string{"GCLAB_LANG=en", "GOPROXY=off"}, env...)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+func transcript(t *testing.T, s *Session, source string) (sections []txtar.File) {
+	dir := s.state.getEnv("GONB_START")
+	if dir == "" {
+		dir = s.state.dir
+		s.state.setEnv("GONB_START", dir)
+	}
+	add := func(name, text string) {
+		if text != "" {
+			sections = append(sections, txtar.File{Name: name, Data: []byte(testTimes.ReplaceAllString(strings.ReplaceAll(text, dir, "$DIR"), ""))})
+		}
+	}
+	outputs, err := s.Run(t.Context(), source)
+	shown := map[string]string{}
+	for _, o := range outputs {
+		if o.Figure != nil {
+			shown[stdout] += "[figure: " + o.Figure.Notice.Title + "]\n"
+		}
+		shown[o.Stream] += o.Text
+	}
+	add("out", shown[stdout])
+	add("stderr", shown[stderr])
+	if failure, ok := errors.AsType[*Error](err); ok {
+		add("error "+failure.Name, failure.Error())
+	}
+	return sections
+}
+
+var testTimes = regexp.MustCompile(` \(\d+\.\d+s\)`)
+
+// mustPrint runs a cell that must succeed, and checks all the text that it shows.
+func mustPrint(t testing.TB, s *Session, source, want string) {
+	t.Helper()
+	outputs, err := s.Run(t.Context(), source)
+	got := ""
+	for _, o := range outputs {
+		got += o.Text
+	}
+	if err != nil || got != want {
+		t.Fatalf("%s\nprinted %q, want %q; error: %v", source, got, want, err)
+	}
+}
