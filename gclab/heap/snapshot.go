@@ -31,8 +31,16 @@ func (h *Heap) Checkpoint() {
 }
 
 // Trace is the story of the heap so far.
-func (h *Heap) Trace() trace.Trace {
-	t := h.Recorder.Trace(h.Snapshot)
+func (h *Heap) Trace() trace.Trace { return h.complete(h.Recorder.Trace(h.Snapshot)) }
+
+// Overview is the story without a window: its summaries, and the heap as it is now.
+func (h *Heap) Overview() trace.Trace {
+	recorder := h.Recorder
+	recorder.Suspend()
+	return h.complete(recorder.Trace(h.Snapshot))
+}
+
+func (h *Heap) complete(t trace.Trace) trace.Trace {
 	h.fitMethodArea(&t.Start)
 	if t.End != nil {
 		h.fitMethodArea(t.End)

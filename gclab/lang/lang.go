@@ -53,6 +53,9 @@ func (t Text) In(l Lang, args ...any) string {
 	return fmt.Sprintf(format, translated...)
 }
 
+// String gives the message in the current language.
+func (t Text) String() string { return t.In(Current()) }
+
 // With fills in the format in both languages.
 func (t Text) With(args ...any) Text { return T(t.In(English, args...), t.In(Chinese, args...)) }
 
@@ -62,4 +65,4 @@ func (t Text) Err(args ...any) error { return Error{t.With(args...)} }
 // Error is a problem that can be told in either language.
 type Error struct{ Text }
 
-func (e Error) Error() string { return e.In(Current()) }
+func (e Error) Error() string { return e.String() }

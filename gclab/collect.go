@@ -1,0 +1,103 @@
+package gclab
+
+import (
+	"math"
+
+	"github.com/heaplab/gclab/gclab/collector"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// GC is Java's System.gc(): it asks for a collection of the whole heap.
+func (l *Lab) GC() { l.do(Op{Code: OpGC}) }
+
+// MinorGC collects the young generation now. Java has no such call: a JVM waits until
+// an allocation does not fit in Eden.
+func (l *Lab) MinorGC() { l.do(Op{Code: OpMinorGC}) }
+
+// WriteBarrier switches the write barrier off or on. Without it, a collector misses the pointers
+// stored into Old, and frees objects that are still in use.
+func (l *Lab) WriteBarrier(on bool) {
+	op := Op{Code: OpWriteBarrier}
+	if on {
+		op.N = 1
+	}
+	l.do(op)
+}
+
+// StartCycle begins a CMS cycle with its initial mark. It then waits for [Lab.Step],
+// so that the program can run in between.
+func (l *Lab) StartCycle() { l.do(Op{Code: OpStartCycle}) }
+
+// Step lets a CMS cycle take n steps. A step scans one grey object, runs the remark when
+// none is left, or sweeps past one object.
+func (l *Lab) Step(n int) { l.do(Op{Code: OpStep, N: n}) }
+
+// FinishCycle runs a CMS cycle to its end.
+func (l *Lab) FinishCycle() { l.do(Op{Code: OpFinishCycle}) }
+
+// youngCollector is a collector with generations.
+type youngCollector interface{ CollectYoung(cause trace.Reason) }
+
+// control applies an operation that is addressed to the collector.
+func (l *Lab) control(op Op) {
+	switch op.Code {
+	case OpGC:
+		l.systemGC()
+	case OpMinorGC:
+		l.generational(op).CollectYoung(trace.Requested)
+	case OpWriteBarrier:
+		l.generational(op)
+		l.vm.SetBarrier(op.N != 0)
+	case OpStartCycle:
+		l.cms(op, false).StartCycle(trace.Requested)
+	case OpStep:
+		if op.N < 1 {
+			fail(t("A cycle cannot take %d steps. Try lab.Step(1).", "不能前进 %d 步，试试 lab.Step(1)。"), op.N)
+		}
+		l.cms(op, true).Step(op.N)
+	case OpFinishCycle:
+		l.cms(op, true).Step(math.MaxInt)
+	default:
+		fail(t("A lab has no operation %q.", "实验没有 %q 这个操作。"), string(op.Code))
+	}
+}
+
+func (l *Lab) systemGC() {
+	if l.vm.IgnoreSystemGC {
+		l.vm.Add(trace.Event{Kind: trace.Note, Reason: trace.GCDisabled})
+		return
+	}
+	if !l.vm.On && l.config.Collector.traces() {
+		l.vm.Remember(l.vm.Snapshot())
+	}
+	l.collector.Collect(trace.SystemGC)
+}
+
+func (l *Lab) collectUnderStress() {
+	if young, ok := l.collector.(youngCollector); ok {
+		young.CollectYoung(trace.Stress)
+	} else if l.config.Collector.traces() {
+		l.collector.Collect(trace.Stress)
+	}
+}
+
+func (l *Lab) generational(op Op) youngCollector {
+	young, ok := l.collector.(youngCollector)
+	if !ok {
+		fail(t("%s needs generations, and %s has none. Make the lab with gclab.Serial.", "%s 需要分代的堆，而 %s 不分代。请用 gclab.Serial 创建实验。"), string(op.Code), string(l.config.Collector))
+	}
+	return young
+}
+
+func (l *Lab) cms(op Op, running bool) *collector.CMS {
+	cms, ok := l.collector.(*collector.CMS)
+	switch {
+	case !ok:
+		fail(t("%s needs a concurrent collector. Make the lab with gclab.CMS.", "%s 需要并发回收器。请用 gclab.CMS 创建实验。"), string(op.Code))
+	case running && !cms.Running():
+		fail(t("No CMS cycle is under way. Begin one with lab.StartCycle().", "当前没有进行中的 CMS 周期。请先调用 lab.StartCycle()。"))
+	case !running && cms.Running():
+		fail(t("A CMS cycle is already under way. End it with lab.FinishCycle().", "已经有一个 CMS 周期在进行。请先调用 lab.FinishCycle()。"))
+	}
+	return cms
+}

@@ -1,0 +1,102 @@
+package gclab
+
+import (
+	"github.com/heaplab/gclab/gclab/collector"
+	"github.com/heaplab/gclab/gclab/heap"
+	"github.com/heaplab/gclab/gclab/host"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// Sizes in bytes, as a JVM counts them.
+const (
+	KB = 1024
+	MB = 1024 * KB
+	GB = 1024 * MB
+)
+
+var t = lang.T
+
+// Lab is one heap, its collector and the program that uses it. It is not for concurrent use.
+type Lab struct {
+	config Config
+	flags  flagReport
+	budget int64
+
+	vm        *collector.VM
+	collector collector.Collector
+	names
+	statements
+
+	ops       []Op
+	opCount   int
+	unwatched bool // a workload is far from its end, and its events are not worth recording
+}
+
+// New makes an empty heap, managed by a collector. It is a toy heap, small and simple enough to
+// check by hand, unless [Flags] sets -Xmx: then it has HotSpot's sizes.
+func New(c Collector, options ...Option) *Lab {
+	l := newLab(Config{Collector: c}, options)
+	l.flags.announce()
+	return l
+}
+
+func newLab(config Config, options []Option) *Lab {
+	s := setup{Config: config}
+	for _, option := range options {
+		option.configure(&s)
+	}
+	settings, flags := s.settings()
+	l := &Lab{config: s.Config, flags: flags, budget: s.budget, vm: collector.NewVM(settings), names: newNames()}
+	l.collector = s.Collector.start(l.vm)
+	if settings.JVMOwn > 0 {
+		own := &heap.Object{Label: &heap.Label{Text: "JVM"}, Type: trace.JVMOwn, Span: trace.Span{Size: settings.JVMOwn}}
+		if !l.vm.Place(own, l.vm.LongLived(), "") {
+			fail(t("These flags leave no room for the JVM's own 1 MB of objects. Raise -Xmx or lower -Xmn; for a toy heap, use gclab.HeapSize instead.",
+				"这组参数连 JVM 自身的 1 MB 对象都放不下。请调大 -Xmx 或调小 -Xmn；想要玩具堆，请改用 gclab.HeapSize。"))
+		}
+		l.setRoot(l.vm.AddRoot("JVM", JVMInternal, ""), own, "")
+	}
+	l.vm.Checkpoint()
+	return l
+}
+
+// do carries out an operation for the learner's code, which must be the caller of its caller.
+func (l *Lab) do(op Op) {
+	l.vm.Statement = l.callersStatement(op, l.opCount < MaxOps)
+	l.perform(op)
+}
+
+func (l *Lab) perform(op Op) {
+	l.checkpoint()
+	if !op.Code.builds() {
+		l.releaseBuilder()
+	}
+	l.apply(op)
+	if l.opCount++; l.opCount <= MaxOps {
+		op.Statement = l.statementText(l.vm.Statement)
+		l.ops = append(l.ops, op)
+	}
+}
+
+// settle ends the building of a graph, before a question is asked about it.
+func (l *Lab) settle() {
+	if len(l.builder) > 0 {
+		l.vm.Statement = 0
+		l.perform(Op{Code: OpSettle})
+	}
+}
+
+// checkpoint comes between any two things that the program does.
+func (l *Lab) checkpoint() {
+	l.vm.JustCleared = nil
+	l.enforceLimits()
+	if !l.unwatched {
+		l.vm.Checkpoint()
+	}
+}
+
+func show(figure trace.Figure) {
+	figure.Lang = string(lang.Current())
+	host.Show(figure)
+}

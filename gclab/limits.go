@@ -1,0 +1,47 @@
+package gclab
+
+import "github.com/heaplab/gclab/gclab/lang"
+
+// The limits of one lab. They stop an endless loop before it exhausts the real machine.
+const (
+	MaxObjects     = 5_000_000   // in the heap at once, garbage included
+	MaxPointers    = 20_000_000  // fields and roots that have been set
+	MaxAllocations = 100_000_000 // in all
+	MaxCollections = 1_000_000
+	MaxNames       = 2_000_000 // different labels
+	MaxOutOfMemory = 1_000     // errors survived
+	MaxCallDepth   = 10_000
+	MaxOps         = 1_000_000 // calls that Save and CheckOnJVM can replay; a lab works on past it
+	MaxNameLength  = 200       // characters
+
+	maxArray = 2_147_483_000 // elements, as near Java's own limit as every JVM allows
+)
+
+func (l *Lab) enforceLimits() {
+	exceeded := func(limit int, what lang.Text) {
+		fail(t("This lab has reached its limit of %d %s. Is there a loop that never ends?", "本实验已达到上限：%d %s。是不是有一个停不下来的循环？"), limit, what)
+	}
+	switch vm := l.vm; {
+	case vm.Population() > MaxObjects:
+		exceeded(MaxObjects, t("objects in the heap at once (use larger objects, or a smaller heap)", "个对象同时在堆中（可以改用更大的对象或更小的堆）"))
+	case vm.Pointers() > MaxPointers:
+		exceeded(MaxPointers, t("pointers", "个引用"))
+	case vm.Allocations() > MaxAllocations:
+		exceeded(MaxAllocations, t("allocations", "次分配"))
+	case len(vm.Collections()) > MaxCollections:
+		exceeded(MaxCollections, t("collections", "次回收"))
+	case len(l.labels) > MaxNames:
+		exceeded(MaxNames, t("different names", "个不同的名字"))
+	case l.refusals >= MaxOutOfMemory:
+		exceeded(MaxOutOfMemory, t("OutOfMemoryErrors (Alloc returns false after each)", "次 OutOfMemoryError（此时 Alloc 会返回 false）"))
+	case l.budget > 0 && l.steps() > l.budget:
+		exceeded(int(l.budget), t("steps", "步"))
+	}
+}
+
+// steps is in proportion to the real time that the lab has taken.
+func (l *Lab) steps() int64 {
+	totals := l.vm.Totals()
+	totals.Work.Copied = 0
+	return int64(l.opCount+totals.Collections+totals.OutOfMemory*l.vm.Population()) + totals.Objects + totals.Work.Units()
+}
