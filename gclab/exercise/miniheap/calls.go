@@ -67,6 +67,7 @@ func (m *machine) serve(call Call) (int, bool) {
 		m.fail(wrongTool, nil, forbiddenText.With(method))
 	} else {
 		result = m.answer(call)
+		m.blackenScanned()
 	}
 	return result, m.fault == nil
 }
@@ -103,15 +104,14 @@ func (m *machine) answer(call Call) int {
 func (m *machine) answerAbout(c *cell, op Op, argument int) int {
 	switch op {
 	case opFieldCount:
-		if len(c.slots) == 0 {
-			m.blacken(c)
-		}
+		c.scanned = c.scanned || len(c.slots) == 0
 		return len(c.slots)
 	case opSize:
 		return c.size()
 	case opMarked:
 		return bit(c.marked)
 	case opIsWeak:
+		c.scanned = c.scanned || c.weak
 		return bit(c.weak)
 	case opForwarding:
 		return c.forwarding
@@ -120,8 +120,9 @@ func (m *machine) answerAbout(c *cell, op Op, argument int) int {
 	case opSetMark:
 		if argument != 0 {
 			m.mark(c)
+		} else {
+			m.unmark(c)
 		}
-		c.marked = argument != 0
 	case opSetCount:
 		m.setCount(c, argument)
 	case opSetForwarding:
@@ -177,7 +178,7 @@ func (m *machine) pointerAt(place int) (pointer, bool) {
 func (m *machine) read(p pointer) Addr {
 	m.lastRead = p
 	if p.cell != nil && p.index == len(p.cell.slots)-1 {
-		m.scanned = p.cell
+		p.cell.scanned = true
 	}
 	return *p.memory()
 }
@@ -199,6 +200,17 @@ func (m *machine) mark(c *cell) {
 		m.enter(trace.Marking)
 		m.reach(c, trace.Event{Kind: trace.Shade, Object: c.id})
 	}
+}
+
+func (m *machine) unmark(c *cell) {
+	if !c.marked {
+		return
+	}
+	if !m.contract.moves() && !c.staleMark {
+		m.enter(trace.Sweeping)
+	}
+	c.marked, c.grey = false, false
+	m.emit(trace.Event{Kind: trace.Unmark, Object: c.id})
 }
 
 func (m *machine) setCount(c *cell, count int) {
@@ -285,6 +297,7 @@ func (m *machine) setTop(top Addr) {
 			m.free(c)
 		}
 	}
+	m.emit(trace.Event{Kind: trace.Retract, Addr: int64(min(max(top, m.bottomOf(0)), m.bottomOf(1)))})
 }
 
 func (m *machine) fits(c *cell, to Addr, space int) bool {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/narrate"
 	"github.com/heaplab/gclab/gclab/trace"
 )
 
@@ -185,6 +186,35 @@ func TestCorrectCollectorsPassOnAnySeed(t *testing.T) {
 	}
 }
 
+// narrated plays a result's trace as the player does.
+func narrated(result Result) (string, *trace.State) {
+	story := result.Trace(lang.English)
+	state := trace.NewState(story.Start)
+	var text strings.Builder
+	for _, event := range story.Events {
+		text.WriteString(narrate.Step(lang.English, state, event) + "\n")
+		state.Apply(event)
+	}
+	return text.String(), state
+}
+
+func TestTheAnimationEndsAsTheHeapDoes(t *testing.T) {
+	for contract := range reference {
+		result := Check(contract, 0, withBug(contract, ""))
+		text, state := narrated(result)
+		blackened := slices.DeleteFunc(slices.Clone(result.machine.story.Events), func(e trace.Event) bool { return e.Kind != trace.Blacken })
+		if contract != Counting && len(blackened) != len(result.machine.cells) {
+			t.Errorf("contract %d blackens %d objects:\n%s", contract, len(blackened), text)
+		}
+		drawn := state.Objects()
+		if !slices.EqualFunc(drawn, result.machine.cells, func(o *trace.Life, c *cell) bool {
+			return o.Name == c.name && o.Addr == int64(c.addr) && o.Colour == trace.White && o.Count == c.count
+		}) || state.Usage().Heap() != result.machine.used() {
+			t.Errorf("contract %d is drawn as %+v", contract, drawn)
+		}
+	}
+}
+
 func TestClassicBugsAreCaughtAndShrunk(t *testing.T) {
 	for _, c := range []struct {
 		contract Contract
@@ -228,6 +258,7 @@ func TestClassicBugsAreCaughtAndShrunk(t *testing.T) {
 					t.Fatalf("seed %d: %q on %d objects, want %q on %d\n%s\n%s",
 						seed, result.Fault.Kind.EN, objects, c.kind.EN, c.objects, result.Fault.Detail.EN, result.Listing())
 				}
+				narrated(result)
 				events := result.Trace(lang.Chinese).Events
 				if last := events[len(events)-1]; last.Reason != trace.Mistake || last.Name != result.Fault.Detail.ZH {
 					t.Fatalf("the animation ends with %+v, not with the mistake", last)
@@ -288,6 +319,6 @@ func TestArbitraryCallsNeverPanicOrPass(t *testing.T) {
 		if result.Fault == nil {
 			t.Fatal("a fixed list of calls passed")
 		}
-		result.Trace(lang.English)
+		narrated(result)
 	})
 }

@@ -39,6 +39,7 @@ type cell struct {
 
 	staleMark bool // it was marked before this collection began
 	grey      bool // drawn as reached, and not yet as scanned
+	scanned   bool // its last field has been read
 	visits    int  // calls about it in this collection
 }
 
@@ -189,7 +190,8 @@ func (m *machine) markForLearner(o *object, via pointer) {
 	for i, target := range o.fields {
 		m.markForLearner(target, pointer{cell: o.cell, index: i})
 	}
-	m.blacken(o.cell)
+	o.cell.scanned = true
+	m.blackenScanned()
 }
 
 // tidy does what the contract leaves to the heap.
@@ -200,12 +202,13 @@ func (m *machine) tidy() {
 			if !c.marked {
 				m.free(c)
 			}
-			c.marked = false
+			m.unmark(c)
 		}
 	case Copying:
 		m.emptyFromSpace()
 		m.from = 1 - m.from
 		m.emit(trace.Event{Kind: trace.Swap})
+		m.emit(trace.Event{Kind: trace.Unmark, Space: m.from})
 	default:
 	}
 }

@@ -19,7 +19,6 @@ type recording struct {
 	collections int
 	usedBefore  int64
 	phases      []trace.Reason // those seen in this collection
-	scanned     *cell          // its last field was just read
 }
 
 // say starts a new statement of the program.
@@ -40,7 +39,6 @@ func (m *machine) enter(phase trace.Reason) {
 	if slices.Contains(m.phases, phase) {
 		return
 	}
-	m.blacken(m.scanned)
 	m.phases = append(m.phases, phase)
 	m.emit(trace.Event{Kind: trace.Phase, Reason: phase})
 }
@@ -51,15 +49,28 @@ func (m *machine) reach(c *cell, event trace.Event) {
 		event.Root, event.Other = via.traced()
 	}
 	m.emit(event)
-	c.grey = true
-	m.blacken(m.scanned)
+	c.grey, c.scanned = true, false
 }
 
-func (m *machine) blacken(c *cell) {
-	if c != nil && c.grey && c.cell == c {
-		c.grey = false
-		m.emit(trace.Event{Kind: trace.Blacken, Object: c.id})
+// blackenScanned draws an object black once the collector has dealt with all its fields.
+func (m *machine) blackenScanned() {
+	for _, c := range m.cells {
+		if c.grey && c.scanned && m.fault == nil && (c.weak || m.followedAll(c)) {
+			c.grey = false
+			m.emit(trace.Event{Kind: trace.Blacken, Object: c.id})
+		}
 	}
+}
+
+func (m *machine) followedAll(c *cell) bool {
+	for i, target := range c.fields {
+		switch {
+		case target == nil || target.cell == nil:
+		case m.contract == Copying && m.spaceOf(c.slots[i]) == m.from, m.contract != Copying && !target.cell.marked:
+			return false
+		}
+	}
+	return true
 }
 
 func (m *machine) recordWrite(p pointer, addr Addr) {
@@ -84,13 +95,12 @@ func (m *machine) recordBegin() {
 		m.story = trace.Trace{Collector: m.contract.algorithm(), Counting: m.contract == Counting, Start: m.snapshot()}
 	}
 	m.collections++
-	m.phases, m.scanned, m.usedBefore = nil, nil, m.used()
+	m.phases, m.usedBefore = nil, m.used()
 	m.say("collect()")
 	m.emit(trace.Event{Kind: trace.Begin, N: m.collections, Name: string(trace.Full), Reason: trace.Requested})
 }
 
 func (m *machine) recordEnd() {
-	m.emit(trace.Event{Kind: trace.Unmark, Space: m.from})
 	m.emit(trace.Event{Kind: trace.End, N: m.collections, Name: string(trace.Full), Size: m.usedBefore - m.used()})
 }
 
