@@ -77,7 +77,7 @@ func PlainText(o notebook.Output) string {
 	case notebook.Error:
 		text = cmp.Or(strings.Join(o.Traceback, "\n"), o.ErrorName+": "+o.ErrorValue) + "\n"
 	case notebook.DisplayData, notebook.ExecuteResult:
-		text = strings.TrimSuffix(cmp.Or(o.Data.Text("text/plain"), o.Data.Text("text/markdown")), "\n") + "\n"
+		text = strings.TrimSuffix(o.Data.Text("text/plain"), "\n") + "\n"
 	}
 	return terminalColours.ReplaceAllString(text, "")
 }
