@@ -53,12 +53,21 @@ func Comparison(labs ...*Lab) trace.Figure {
 		l.settle()
 		figure.Comparison.Runs = append(figure.Comparison.Runs, trace.Run{Label: labels[i], Trace: l.describe(l.vm.Overview())})
 		workloads = appendNew(workloads, l.lastWorkload())
-		for _, note := range l.notes() {
+		for _, note := range append(l.notes(), l.largeObjectsNote()) {
 			figure.Notes = appendNew(figure.Notes, note)
 		}
 	}
 	figure.Comparison.Workload = strings.Join(workloads, "; ")
 	return figure
+}
+
+// largeObjectsNote warns that a comparison is unfair to the collectors that move objects.
+func (l *Lab) largeObjectsNote() string {
+	if l.vm.Allocated() <= KB*l.vm.Allocations() {
+		return ""
+	}
+	return t("These objects average over 1 KB, so moving them outweighs all other work. Typical Java objects are a few dozen bytes: try .Size(32) and more allocations.",
+		"这些对象平均超过 1 KB，搬运它们的开销盖过了其他一切。典型的 Java 对象只有几十字节：可以试试 .Size(32) 并加大分配次数。").String()
 }
 
 func checkCompared(n int) {

@@ -17,7 +17,8 @@ type player struct {
 
 // slots is how many objects to keep: by default, as many as fill a percentage of the heap.
 func (p *player) slots(percent int) int {
-	return max(1, min(p.count, cmp.Or(p.keep, p.heapSize*percent/100/p.size)))
+	const overhead = 16 // about what a slot, a header and padding add
+	return max(1, min(p.count, cmp.Or(p.keep, p.heapSize*percent/100/(p.size+overhead))))
 }
 
 func (p *player) survivalOr(percent int) int { return cmp.Or(p.survival, percent+1) - 1 }

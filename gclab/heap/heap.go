@@ -111,6 +111,9 @@ func (h *Heap) Pointers() int { return h.pointers + h.rootCount }
 // Allocations counts the objects that the program has ever made.
 func (h *Heap) Allocations() int64 { return h.totals.Objects }
 
+// Allocated is their bytes.
+func (h *Heap) Allocated() int64 { return h.allocated }
+
 // Totals sums up the run so far.
 func (h *Heap) Totals() trace.Totals {
 	t := h.totals

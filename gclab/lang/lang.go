@@ -21,8 +21,11 @@ const (
 const Variable = "GCLAB_LANG"
 
 // Current is the language that the environment asks for; English by default.
-func Current() Lang {
-	if strings.HasPrefix(strings.ToLower(os.Getenv(Variable)), string(Chinese)) {
+func Current() Lang { return Parse(os.Getenv(Variable)) }
+
+// Parse reads a code such as "zh" or "zh_CN". Anything else is English.
+func Parse(code string) Lang {
+	if strings.HasPrefix(strings.ToLower(code), string(Chinese)) {
 		return Chinese
 	}
 	return English
