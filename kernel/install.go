@@ -16,6 +16,7 @@ import (
 
 	"github.com/heaplab/gclab/gclab/lang"
 	"github.com/heaplab/gclab/kernel/build"
+	"github.com/heaplab/gclab/kernel/wire"
 )
 
 // The names of the two kernels, as notebooks record them.
@@ -29,15 +30,6 @@ var (
 	gonbUnready = lang.T("could not prepare the library for GoNB, which needs go-echarts from the network once: %v",
 		"无法为 GoNB 准备库（首次需要联网下载 go-echarts）：%v")
 )
-
-// spec is a kernel.json.
-type spec struct {
-	Argv          []string          `json:"argv"`
-	DisplayName   string            `json:"display_name"`
-	Language      string            `json:"language"`
-	InterruptMode string            `json:"interrupt_mode"`
-	Env           map[string]string `json:"env"`
-}
 
 // DataDir is Jupyter's data folder for this user: $JUPYTER_DATA_DIR, or the usual place on this system.
 func DataDir() (string, error) {
@@ -62,24 +54,28 @@ func Install(dataDir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	self, err := os.Executable()
+	name, content, err := readSelf()
 	if err != nil {
 		return "", err
 	}
-	content, err := os.ReadFile(self)
-	if err != nil {
-		return "", err
-	}
-	// A new name for each version, because Windows cannot replace a program that is running.
-	sum := sha256.Sum256(content)
-	program := filepath.Join(dir, build.Executable(fmt.Sprintf("gclab-%x", sum[:6])))
+	program := filepath.Join(dir, name)
 	if _, err := os.Stat(program); err != nil {
 		if err := build.Publish(program, func(partial string) error { return os.WriteFile(partial, content, 0o755) }); err != nil {
 			return "", err
 		}
 	}
-	s := spec{Argv: []string{program, "kernel", "{connection_file}"}, DisplayName: "Go (gclab)", Env: pathTo("go")}
-	return dir, s.write(dir, program, "gclab-*")
+	s := wire.Spec{Argv: []string{program, "kernel", "{connection_file}"}, DisplayName: "Go (gclab)", Env: pathTo("go")}
+	return dir, writeSpec(s, dir, program, "gclab-*")
+}
+
+// readSelf reads this program, and names it by its content, because Windows cannot replace one that is running.
+func readSelf() (name string, content []byte, err error) {
+	self, err := os.Executable()
+	if err == nil {
+		content, err = os.ReadFile(self)
+	}
+	sum := sha256.Sum256(content)
+	return build.Executable(fmt.Sprintf("gclab-%x", sum[:6])), content, err
 }
 
 // InstallGoNB registers a GoNB kernel that sees the library, and returns its folder,
@@ -105,11 +101,11 @@ func InstallGoNB(ctx context.Context, dataDir string) (string, error) {
 	if out, err := compile.CombinedOutput(); err != nil {
 		return "", gonbUnready.Err(cmp.Or(strings.TrimSpace(string(out)), err.Error()))
 	}
-	s := spec{
+	s := wire.Spec{
 		Argv:        []string{gonb, "--kernel", "{connection_file}", "-go_work=" + library},
 		DisplayName: "Go (gclab on GoNB)", Env: pathTo("go", "goimports", "gopls"),
 	}
-	return dir, s.write(dir, library, "library-*")
+	return dir, writeSpec(s, dir, library, "library-*")
 }
 
 func kernelDir(dataDir, name string) (string, error) {
@@ -129,14 +125,14 @@ func pathTo(programs ...string) map[string]string {
 	return map[string]string{"PATH": strings.Join(dirs, string(os.PathListSeparator))}
 }
 
-// write saves the spec, and removes what earlier versions used in place of current.
-func (s spec) write(dir, current, pattern string) error {
+// writeSpec saves a spec, and removes what earlier versions used in place of current.
+func writeSpec(s wire.Spec, dir, current, pattern string) error {
 	s.Language, s.InterruptMode = "go", "message"
 	data, err := json.MarshalIndent(s, "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := build.Publish(filepath.Join(dir, "kernel.json"), func(partial string) error { return os.WriteFile(partial, data, 0o644) }); err != nil {
+	if err := build.Publish(filepath.Join(dir, wire.SpecFile), func(partial string) error { return os.WriteFile(partial, data, 0o644) }); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(dir)

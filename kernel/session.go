@@ -186,9 +186,4 @@ func (st *state) setDir(dir string) {
 	st.setEnv("GONB_DIR", dir)
 }
 
-func (st *state) lang() lang.Lang {
-	if strings.HasPrefix(strings.ToLower(st.getEnv(lang.Variable)), string(lang.Chinese)) {
-		return lang.Chinese
-	}
-	return lang.English
-}
+func (st *state) lang() lang.Lang { return lang.Parse(st.getEnv(lang.Variable)) }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,10 +28,11 @@ func TestScripts(t *testing.T) {
 				t.Fatal(err)
 			}
 			s := newSession(t)
+			dir := s.state.dir
 			got := &txtar.Archive{Comment: script.Comment}
 			for _, section := range script.Files {
 				if section.Name == "cell" {
-					got.Files = append(append(got.Files, section), transcript(t, s, string(section.Data))...)
+					got.Files = append(append(got.Files, section), transcript(t, s, dir, string(section.Data))...)
 				}
 			}
 			if os.Getenv("GCLAB_UPDATE") != "" {
@@ -44,9 +46,11 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+var offline = []string{"GCLAB_LANG=en", "GOPROXY=off"}
+
 func newSession(t testing.TB, env ...string) *Session {
 	t.Helper()
-	s, err := NewSession(Options{Dir: t.TempDir(), Env: append([]string{"GCLAB_LANG=en", "GOPROXY=off"}, env...)})
+	s, err := NewSession(Options{Dir: t.TempDir(), Env: slices.Concat(offline, env)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,12 +62,7 @@ func newSession(t testing.TB, env ...string) *Session {
 	return s
 }
 
-func transcript(t *testing.T, s *Session, source string) (sections []txtar.File) {
-	dir := s.state.getEnv("GONB_START")
-	if dir == "" {
-		dir = s.state.dir
-		s.state.setEnv("GONB_START", dir)
-	}
+func transcript(t *testing.T, s *Session, dir, source string) (sections []txtar.File) {
 	add := func(name, text string) {
 		if text != "" {
 			sections = append(sections, txtar.File{Name: name, Data: []byte(testTimes.ReplaceAllString(strings.ReplaceAll(text, dir, "$DIR"), ""))})

@@ -32,29 +32,35 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 	return &family{leader: cmd.Process.Pid, groups: map[int]bool{cmd.Process.Pid: true}}, nil
 }
 
-// survey finds the members, and notes the groups that they are in.
-func (f *family) survey() map[int]process {
-	table, members := processTable(), map[int]process{}
+// descendants finds the processes that isRoot accepts, and all that descend from them.
+func descendants(isRoot func(process) bool) map[int]process {
+	table, found := processTable(), map[int]process{}
 	for grew := true; grew; {
 		grew = false
 		for _, p := range table {
-			_, known := members[p.id]
-			if _, parentKnown := members[p.parent]; !known && (parentKnown || f.groups[p.group]) {
-				members[p.id], f.groups[p.group], grew = p, true, true
+			_, known := found[p.id]
+			if _, parentKnown := found[p.parent]; !known && (parentKnown || isRoot(p)) {
+				found[p.id], grew = p, true
 			}
 		}
 	}
-	return members
+	return found
+}
+
+// survey notes the groups that the members are in, and returns their memory.
+func (f *family) survey() (memory int64) {
+	for _, p := range descendants(func(p process) bool { return f.groups[p.group] }) {
+		f.groups[p.group] = true
+		memory += p.memory
+	}
+	return memory
 }
 
 func (f *family) memory() int64 {
 	const surveyEvery = 4 // reading the whole table costs far more than reading one row
 	own := memoryOf(f.leader)
 	if f.polls++; f.polls%surveyEvery == 0 {
-		f.others = -own
-		for _, p := range f.survey() {
-			f.others += p.memory
-		}
+		f.others = f.survey() - own
 	}
 	return own + f.others
 }
@@ -101,4 +107,12 @@ func Shell(line string) *exec.Cmd {
 		return exec.Command(bash, "-c", line)
 	}
 	return exec.Command("/bin/sh", "-c", line)
+}
+
+// TreeMemory is the resident memory, in bytes, of any process and its descendants.
+func TreeMemory(id int) (total int64) {
+	for _, p := range descendants(func(p process) bool { return p.id == id }) {
+		total += p.memory
+	}
+	return total
 }
