@@ -1,32 +1,83 @@
-// Package charts draws a [trace.Figure].
+// Package charts draws a [trace.Figure] as one piece of HTML that works offline, with no kernel behind it.
+//
+//	trace ─▶ internal/view ─▶ internal/scene ─┬▶ go-echarts options and delta frames ─▶ player (TypeScript, ECharts)
+//	              │                           └▶ static SVG, for pages that run no scripts
+//	        internal/layout
+//
+// The same figure always gives the same bytes.
 package charts
 
 import (
+	"encoding/base64"
+	"errors"
+	"fmt"
 	"html"
 	"strings"
 
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/charts/internal/view"
+	"github.com/heaplab/gclab/gclab/narrate"
 	"github.com/heaplab/gclab/gclab/trace"
 )
+
+// element is the tag of a chart. Its number changes with the format of its data, so old outputs keep their own player.
+const element = "gclab-chart-v1"
 
 // Output is one figure in the two forms that a notebook stores.
 type Output struct{ HTML, Text string }
 
 // Render draws a figure as HTML that needs nothing else.
-func Render(figure trace.Figure) (Output, error) { return RenderBare(figure) }
+//
+// Every chart carries the [Bundle]: were it sent once, clearing that one output would leave the others without it.
+func Render(figure trace.Figure) (Output, error) { return render(figure, Bundle) }
 
 // RenderBare is [Render] without the [Bundle]. It shows a static picture,
 // which goes live if the page gets the bundle from elsewhere.
 func RenderBare(figure trace.Figure) (Output, error) {
-	var lines []string
-	if notice := figure.Notice; notice != nil {
-		lines = append(append(lines, notice.Title), notice.Lines...)
-	}
-	if figure.Trace != nil {
-		lines = append(lines, figure.Trace.Collector)
-	}
-	text := strings.Join(append(lines, figure.Notes...), "\n")
-	return Output{HTML: "<pre>" + html.EscapeString(text) + "</pre>", Text: text}, nil
+	return render(figure, func() string { return "" })
 }
 
-// Bundle is the HTML that brings every chart on a page to life.
-func Bundle() string { return "" }
+func render(figure trace.Figure, bundle func() string) (Output, error) {
+	show, err := view.Build(figure)
+	if err != nil {
+		return Output{}, err
+	}
+	chart, script := "", ""
+	if show != nil {
+		if chart, err = chartHTML(show); err != nil {
+			return Output{}, err
+		}
+		script = bundle()
+	}
+	return Output{HTML: noticeHTML(figure.Notice) + chart + notesHTML(figure.Notes) + script, Text: narrate.Text(figure)}, nil
+}
+
+// chartHTML puts the picture in an img, because Jupyter strips inline SVG from a notebook that it does not trust.
+func chartHTML(show *scene.Show) (string, error) {
+	packed, err := show.Pack()
+	if err != nil {
+		return "", err
+	}
+	description := strings.Join(append(append([]string{show.Title + ":"}, show.Recap...), show.Steps[show.Poster].Text), " ")
+	return fmt.Sprintf(`<%s style="display:block" data-show="%s"><img style="max-width:100%%" alt="%s" src="data:image/svg+xml;base64,%s"></%[1]s>`,
+		element, packed, html.EscapeString(description), base64.StdEncoding.EncodeToString(show.SVG(show.Poster))), nil
+}
+
+// Picture draws a figure as an SVG file: its most telling step, or else the last step whose sentence contains some words.
+func Picture(figure trace.Figure, words string) ([]byte, error) {
+	show, err := view.Build(figure)
+	switch {
+	case err != nil:
+		return nil, err
+	case show == nil:
+		return nil, errors.New("the figure is only words, and has no picture")
+	case words == "":
+		return show.SVG(show.Poster), nil
+	}
+	for i := len(show.Steps) - 1; i >= 0; i-- {
+		if strings.Contains(show.Steps[i].Text, words) {
+			return show.SVG(i), nil
+		}
+	}
+	return nil, fmt.Errorf("no step of the figure says %q", words)
+}

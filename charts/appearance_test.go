@@ -1,0 +1,89 @@
+package charts_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/heaplab/gclab/charts"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/trace"
+	"github.com/heaplab/gclab/internal/testenv"
+)
+
+// openPage shows figures on a bare page, and waits until they are live.
+func openPage(t testing.TB, browser *testenv.Browser, figures ...trace.Figure) *testenv.Page {
+	t.Helper()
+	html := `<!doctype html><meta charset="utf-8"><style>.dark{background:#111;color:#eee}</style><body>`
+	for _, figure := range figures {
+		html += renderBare(t, figure).HTML
+	}
+	path := filepath.Join(t.TempDir(), "page.html")
+	if err := os.WriteFile(path, []byte(html+charts.Bundle()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	page := browser.Open(t, path)
+	page.Until(`() => [...document.querySelectorAll("gclab-chart-v1")].every(chart => chart.dataset.live)`)
+	return page
+}
+
+func renderBare(t testing.TB, figure trace.Figure) charts.Output {
+	t.Helper()
+	output, err := charts.RenderBare(figure)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return output
+}
+
+// faults lists what is clipped or overlapping, by the browser's own measure of the text.
+const faults = `() => {
+	const root = document.querySelector("gclab-chart-v1").shadowRoot, found = []
+	if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways")
+	for (const svg of root.querySelectorAll(".panel svg")) {
+		const frame = svg.getBoundingClientRect()
+		const labels = [...svg.querySelectorAll("text")].map(text => {
+			const box = text.getBoundingClientRect(), middle = (box.top + box.bottom) / 2
+			const half = 0.45 * parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a
+			return {text: text.textContent, left: box.left, right: box.right, top: middle - half, bottom: middle + half}
+		})
+		labels.forEach((a, i) => {
+			if (a.left < frame.left - 0.5 || a.right > frame.right + 0.5 || a.top < frame.top - 0.5 || a.bottom > frame.bottom + 0.5)
+				found.push(a.text + " is clipped")
+			for (const b of labels.slice(0, i))
+				if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) found.push(a.text + " overlaps " + b.text)
+		})
+	}
+	if (!root.querySelector(".panel svg text")) found.push("nothing is drawn")
+	return found.join("; ")
+}`
+
+// With $GCLAB_SCREENSHOTS set, this also saves a picture of every example in every language, width and theme.
+func TestLabelsNeitherClipNorOverlap(t *testing.T) {
+	browser := testenv.StartBrowser(t)
+	for _, e := range examples {
+		for _, l := range []lang.Lang{lang.English, lang.Chinese} {
+			t.Run(e.name+"-"+string(l), func(t *testing.T) {
+				page := openPage(t, browser, e.in(t, l))
+				for _, width := range []int{400, 700, 1400} {
+					page.MustSetViewport(width, 900, 1, false)
+					for _, theme := range []string{"dark", "light"} {
+						page.MustEval(`theme => document.body.className = theme`, theme)
+						page.Until(`theme => document.querySelector("gclab-chart-v1").dataset.live === theme`, theme)
+						if os.Getenv("GCLAB_SCREENSHOTS") != "" {
+							page.MustSetViewport(width, page.MustEval(`() => document.body.offsetHeight + 20`).Int(), 1, false)
+							page.Screenshot(fmt.Sprint(width, "-", theme))
+						}
+					}
+					if found := page.MustEval(faults).Str(); found != "" {
+						t.Errorf("at %d px: %s", width, found)
+					}
+				}
+				if thrown := page.Exceptions(); len(thrown) > 0 {
+					t.Error(thrown)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,291 @@
+package charts_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/heaplab/gclab/gclab"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// example is a figure that the tests draw. The gallery shows those that have a title, with the body of their function.
+type example struct {
+	name, title string
+	figure      func() trace.Figure
+}
+
+var examples = []example{
+	{"reachability", "Mark and sweep", reachability},
+	{"roots", "Kinds of root", roots},
+	{"references", "Reference strengths", references},
+	{"counting", "Reference counting", counting},
+	{"copying", "Copying", copying},
+	{"compacting", "Mark and compact", compacting},
+	{"promotion", "A Minor GC on HotSpot's sizes", promotion},
+	{"cards", "The card table", cards},
+	{"ageing", "Ages and the tenuring threshold", ageing},
+	{"fragmentation", "OutOfMemoryError from fragmentation", fragmentation},
+	{"leak", "OutOfMemoryError from a leak", leak},
+	{"sawtooth", "A long run", sawtooth},
+	{"crowds", "A heap too full to list", crowds},
+	{"comparison", "Collectors side by side", comparison},
+	{"empty", "", empty},
+	{"names", "", awkwardNames},
+	{"tiny", "", tinyBesideHuge},
+	{"classes", "", classes},
+	{"cms", "", concurrent},
+	{"list", "", func() trace.Figure { return list(30).Figure(gclab.GraphView) }},
+	{"tree", "", func() trace.Figure { return tree(200).Figure() }},
+	{"variables", "", manyVariables},
+	{"everything", "", everyView},
+	{"jvm", "", jvmCheck},
+}
+
+// in builds the example in a language.
+func (e example) in(t testing.TB, l lang.Lang) trace.Figure {
+	t.Setenv(lang.Variable, string(l))
+	return e.figure()
+}
+
+func reachability() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep, gclab.HeapSize(384))
+	lab.Graph("A -> B, C; B -> D; C -> E; J -> K, M")
+	lab.Root("A", gclab.StackLocal)
+	lab.GC()
+	return lab.Figure()
+}
+
+func roots() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep)
+	lab.Graph("user -> cart -> item; config -> item; greeting; handle; session <-> token")
+	lab.Root("user", gclab.StackLocal)
+	lab.Root("config", gclab.StaticField)
+	lab.Root("greeting", gclab.Constant)
+	lab.Root("handle", gclab.JNIHandle)
+	lab.Unlink("user", "cart")
+	lab.GC()
+	return lab.Figure(gclab.GraphView)
+}
+
+func references() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep)
+	lab.Graph("image; listener; socket")
+	lab.Soft("cache", "image")
+	lab.Weak("watcher", "listener")
+	lab.Phantom("cleaner", "socket")
+	lab.GC()
+	return lab.Figure(gclab.GraphView)
+}
+
+func counting() trace.Figure {
+	lab := gclab.New(gclab.RefCount, gclab.HeapSize(256))
+	lab.Graph("A <-> B; X -> Y")
+	lab.Root("A", gclab.StackLocal)
+	lab.Root("X", gclab.StackLocal)
+	lab.Drop("A", "X")
+	return lab.Figure()
+}
+
+func copying() trace.Figure {
+	lab := gclab.New(gclab.Copying, gclab.HeapSize(512))
+	lab.Graph("A; J -> K; A -> B -> C")
+	lab.Root("A", gclab.StackLocal)
+	lab.GC()
+	return lab.Figure()
+}
+
+func compacting() trace.Figure {
+	lab := gclab.New(gclab.MarkCompact, gclab.HeapSize(512))
+	for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
+		lab.Alloc(name, 64)
+	}
+	lab.Drop("b", "d")
+	lab.GC()
+	return lab.Figure(gclab.MemoryView)
+}
+
+func promotion() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xms20M -Xmx20M -Xmn10M"))
+	lab.Alloc("a", 2*gclab.MB)
+	lab.Alloc("b", 2*gclab.MB)
+	lab.Alloc("c", 2*gclab.MB)
+	lab.Alloc("d", 4*gclab.MB)
+	return lab.Figure()
+}
+
+func cards() trace.Figure {
+	lab := gclab.New(gclab.Serial)
+	lab.Node("table", 8)
+	lab.GC()
+	lab.Graph("table -> entry; temp(200)")
+	lab.MinorGC()
+	return lab.Figure()
+}
+
+func ageing() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xms20M -Xmx20M -Xmn10M"))
+	for _, name := range []string{"a", "b", "c"} {
+		lab.Alloc(name, 200*gclab.KB)
+		lab.MinorGC()
+	}
+	return lab.Figure()
+}
+
+func fragmentation() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep, gclab.HeapSize(512))
+	for _, name := range []string{"a", "b", "c", "d", "e", "f", "g", "h"} {
+		lab.Alloc(name, 64)
+	}
+	lab.Drop("b", "d", "f", "h")
+	lab.Alloc("big", 128)
+	return lab.Figure()
+}
+
+func leak() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xms20M -Xmx20M -Xmn10M"))
+	lab.Run(gclab.Leak(100_000).Size(8 * gclab.KB))
+	return lab.Figure()
+}
+
+func sawtooth() trace.Figure {
+	lab := gclab.New(gclab.Serial)
+	lab.Run(gclab.Cache(1500))
+	return lab.Figure()
+}
+
+func crowds() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep, gclab.HeapSize(4*gclab.MB))
+	lab.Run(gclab.LiveSet(100_000).Size(32).Keep(30_000))
+	lab.GC()
+	return lab.Figure()
+}
+
+func comparison() trace.Figure {
+	var labs []*gclab.Lab
+	for _, collector := range []gclab.Collector{gclab.MarkSweep, gclab.Copying, gclab.MarkCompact, gclab.Serial} {
+		lab := gclab.New(collector, gclab.HeapSize(3840))
+		lab.Run(gclab.Cache(1000))
+		labs = append(labs, lab)
+	}
+	return gclab.Comparison(labs...)
+}
+
+func empty() trace.Figure {
+	return gclab.New(gclab.Serial).Figure(gclab.GraphView, gclab.MemoryView, gclab.OccupancyView, gclab.PausesView, gclab.AgesView)
+}
+
+// markupNames would be run, dropped or replaced if they were ever taken for markup, script or a template.
+var markupNames = []string{"List<String>", `</script><img src=x onerror="window.hit=1">`, "__f__x__f__", "{b}", "{a|$x$}"}
+
+// awkwardNames renames objects in the trace, since a lab would refuse some of these names.
+func awkwardNames() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep, gclab.HeapSize(256))
+	lab.Graph("n0 -> n1, n2; n2 -> n3 -> n3; n4; AbstractSingletonProxyFactoryBean -> 一个名字特别长的用户会话对象")
+	lab.Root("n0", gclab.StackLocal)
+	lab.Root("n4", gclab.JVMInternal)
+	lab.Root("一个名字特别长的用户会话对象", gclab.StaticField)
+	lab.GC()
+	figure := lab.Figure()
+	for n, name := range markupNames {
+		for i := range figure.Trace.Events {
+			e := &figure.Trace.Events[i]
+			if e.Name == fmt.Sprint("n", n) {
+				e.Name = name
+			}
+			if e.Root != nil && e.Root.Name == fmt.Sprint("n", n) {
+				e.Root.Name = name
+			}
+		}
+	}
+	all := strings.Join(markupNames, " ")
+	figure.Trace.Flags, figure.Notes = all, []string{all}
+	for i := range figure.Trace.Statements {
+		figure.Trace.Statements[i] = all
+	}
+	figure.Notice = &trace.Notice{Tone: trace.Failed, Title: all, Lines: markupNames, Code: all + "\n\tindented"}
+	return figure
+}
+
+func tinyBesideHuge() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xms20M -Xmx20M -Xmn10M"))
+	lab.Alloc("huge", 4*gclab.MB)
+	lab.Alloc("t", 0)
+	lab.Alloc("large", 2*gclab.MB)
+	return lab.Figure()
+}
+
+func classes() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-XX:MaxMetaspaceSize=2k"))
+	lab.Loader("app")
+	lab.LoadClass("Plugin", 600, "app")
+	lab.Instance("plugin", "Plugin")
+	lab.LoadClass("String", 400)
+	lab.Drop("app", "plugin")
+	lab.GC()
+	return lab.Figure(gclab.GraphView, gclab.MemoryView, gclab.OccupancyView)
+}
+
+func concurrent() trace.Figure {
+	lab := gclab.New(gclab.CMS)
+	lab.Graph("A -> B -> C; A -> D")
+	lab.Root("A", gclab.StackLocal)
+	lab.GC()
+	lab.StartCycle()
+	lab.Step(1)
+	lab.Unlink("A", "D")
+	lab.Unlink("B", "C")
+	lab.FinishCycle()
+	return lab.Figure()
+}
+
+// linked makes a lab of objects n0, n1 and so on, each pointed to by its parent.
+func linked(objects int, parent func(int) int) *gclab.Lab {
+	lab := gclab.New(gclab.MarkSweep, gclab.HeapSize(40*objects))
+	var edges []string
+	for i := 1; i < objects; i++ {
+		edges = append(edges, fmt.Sprintf("n%d -> n%d", parent(i), i))
+	}
+	lab.Graph(strings.Join(edges, ";"))
+	lab.Root("n0", gclab.StaticField)
+	lab.Unlink(fmt.Sprint("n", parent(objects/8)), fmt.Sprint("n", objects/8))
+	lab.GC()
+	return lab
+}
+
+func list(objects int) *gclab.Lab { return linked(objects, func(i int) int { return i - 1 }) }
+func tree(objects int) *gclab.Lab { return linked(objects, func(i int) int { return (i - 1) / 3 }) }
+
+func manyVariables() trace.Figure {
+	lab := gclab.New(gclab.MarkCompact)
+	for i := range 20 {
+		lab.Alloc(fmt.Sprint("v", i), 24)
+	}
+	lab.Call("work")
+	for range 6 {
+		lab.Alloc("tmp", 16)
+	}
+	lab.Drop("v1", "v7")
+	lab.GC()
+	return lab.Figure(gclab.GraphView, gclab.MemoryView)
+}
+
+func everyView() trace.Figure {
+	lab := gclab.New(gclab.CMS)
+	lab.Run(gclab.LiveSet(250))
+	return lab.Figure(gclab.GraphView, gclab.MemoryView, gclab.OccupancyView, gclab.PausesView, gclab.AgesView)
+}
+
+// jvmCheck stands a second simulation in for the JVM, with one figure changed so that both outcomes are drawn.
+func jvmCheck() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xms20M -Xmx20M -Xmn10M"))
+	lab.Run(gclab.Cache(300).Size(100 * gclab.KB).Keep(20))
+	final := lab.Figure().Trace.Now.Used
+	check := &trace.JVMCheck{
+		Java: "0", Flags: "-Xms20M -Xmx20M -Xmn10M", PredictedFinal: final, RealFinal: final,
+		Predicted: lab.Collections(), Real: lab.Collections(), Differences: []string{"collection 2: Old differs by 1048576 bytes"},
+	}
+	check.Real[1].After[trace.Old] += gclab.MB
+	return trace.Figure{Lang: string(lang.Current()), JVMCheck: check}
+}

@@ -1,0 +1,151 @@
+package scene
+
+import (
+	"math"
+	"strconv"
+)
+
+// Look is how one thing appears. Its parts are placed relative to X and Y, and the player glides it between places.
+type Look struct {
+	X, Y    float64
+	Z       int    // higher is nearer; plots lie behind all looks
+	Subject int    // what a click selects, if not 0; the first part must then be its outline
+	Parts   []Part // from back to front
+}
+
+// Add puts parts in front of those that the look has.
+func (l *Look) Add(parts ...Part) { l.Parts = append(l.Parts, parts...) }
+
+// Part is a rectangle, a path or a line of text.
+type Part struct {
+	Kind   Kind
+	Ink    Ink
+	Box            // of a rectangle; X and Y also anchor text, at half its height
+	Radius float64 // of a rectangle's corners
+	Text   string  // or the data of a path
+}
+
+// Kind tells the parts apart.
+type Kind byte
+
+// The kinds of part.
+const (
+	RectPart Kind = 'r'
+	PathPart Kind = 'p'
+	TextPart Kind = 't'
+)
+
+// Box is an upright rectangle.
+type Box struct{ X, Y, W, H float64 }
+
+// Around is the box of a given size whose middle is at x and y.
+func Around(x, y, width, height float64) Box { return Box{x - width/2, y - height/2, width, height} }
+
+// Grow moves every side outwards.
+func (b Box) Grow(by float64) Box { return Box{b.X - by, b.Y - by, b.W + 2*by, b.H + 2*by} }
+
+// Right is the x of the right side.
+func (b Box) Right() float64 { return b.X + b.W }
+
+// Bottom is the y of the lower side.
+func (b Box) Bottom() float64 { return b.Y + b.H }
+
+// Middle is the centre.
+func (b Box) Middle() Point { return Point{b.X + b.W/2, b.Y + b.H/2} }
+
+// Point is a place in a panel, or among a plot's values.
+type Point struct{ X, Y float64 }
+
+// Rect makes a rectangle with rounded corners.
+func Rect(ink Ink, box Box, radius float64) Part {
+	return Part{Kind: RectPart, Ink: ink, Box: box, Radius: min(radius, box.W/2, box.H/2)}
+}
+
+// Text makes a line of text. Its ink gives its size and alignment.
+func Text(ink Ink, x, y float64, text string) Part {
+	return Part{Kind: TextPart, Ink: ink, Box: Box{X: x, Y: y}, Text: text}
+}
+
+// Bounds is the room that a rectangle or a text takes.
+func (p Part) Bounds() Box {
+	if p.Kind != TextPart {
+		return p.Box
+	}
+	box := Box{p.X, p.Y - p.Ink.Size/2, p.Ink.Measure(p.Text), p.Ink.Size}
+	switch p.Ink.Align {
+	case Centre:
+		box.X -= box.W / 2
+	case Right:
+		box.X -= box.W
+	}
+	return box
+}
+
+// Backed puts a patch of paper behind a text, so that lines which cross it leave it readable.
+func Backed(text Part) []Part {
+	return []Part{Rect(Ink{Fill: Paper}, text.Bounds().Grow(1), 2), text}
+}
+
+// Path is the data of an SVG path.
+type Path []byte
+
+// Move starts a new stroke.
+func (p Path) Move(x, y float64) Path { return p.command('M', x, y) }
+
+// Line goes straight on to a point.
+func (p Path) Line(x, y float64) Path { return p.command('L', x, y) }
+
+// Curve goes to a point, drawn towards a control point.
+func (p Path) Curve(control, to Point) Path { return p.command('Q', control.X, control.Y, to.X, to.Y) }
+
+// Close returns to the start of the stroke.
+func (p Path) Close() Path { return p.command('Z') }
+
+// In makes the path a part.
+func (p Path) In(ink Ink) Part { return Part{Kind: PathPart, Ink: ink, Text: string(p)} }
+
+func (p Path) command(letter byte, numbers ...float64) Path {
+	if p == nil {
+		p = make(Path, 0, 48)
+	}
+	p = append(p, letter)
+	for i, number := range numbers {
+		if i > 0 {
+			p = append(p, ' ')
+		}
+		p = appendNumber(p, number)
+	}
+	return p
+}
+
+// Line makes one straight stroke.
+func Line(ink Ink, x1, y1, x2, y2 float64) Part { return Path{}.Move(x1, y1).Line(x2, y2).In(ink) }
+
+// Cross makes the two diagonals of a box.
+func Cross(ink Ink, b Box) Part {
+	return Path{}.Move(b.X, b.Y).Line(b.Right(), b.Bottom()).Move(b.Right(), b.Y).Line(b.X, b.Bottom()).In(ink)
+}
+
+// Arrow makes a curve whose head touches its end.
+func Arrow(ink Ink, from, control, to Point) []Part {
+	length := max(math.Hypot(to.X-control.X, to.Y-control.Y), 0.01)
+	head := 4.5 + 1.7*ink.Width
+	dx, dy := (to.X-control.X)/length*head, (to.Y-control.Y)/length*head
+	base := Point{to.X - dx, to.Y - dy}
+	const spread = 0.42
+	tip := Path{}.Move(to.X, to.Y).Line(base.X+dy*spread, base.Y-dx*spread).Line(base.X-dy*spread, base.Y+dx*spread).Close()
+	return []Part{Path{}.Move(from.X, from.Y).Curve(control, base).In(ink), tip.In(Ink{Fill: ink.Stroke})}
+}
+
+// appendNumber writes to a tenth of a pixel. The nudge settles ties alike on processors that round differently.
+func appendNumber(text []byte, number float64) []byte {
+	tenths := int64(math.Floor(number*10 + 0.5001))
+	if tenths < 0 {
+		text, tenths = append(text, '-'), -tenths
+	}
+	text = strconv.AppendInt(text, tenths/10, 10)
+	if tenths%10 != 0 {
+		text = append(text, '.', byte('0'+tenths%10))
+	}
+	return text
+}

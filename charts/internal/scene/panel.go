@@ -1,0 +1,158 @@
+package scene
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// Panel is one view: one ECharts chart in the player.
+type Panel struct {
+	Name    string
+	Heights PerSize[float64]
+	Plots   []*Plot
+
+	layers  []interface{ endStep() }
+	step    int
+	slots   int
+	frames  frames
+	drawers []func(Size) Look // one for each look; frames count them from 1
+	looks   PerSize[[]Look]
+}
+
+// EndStep closes a frame. Whatever was not put in a layer since the last one disappears.
+func (p *Panel) EndStep() {
+	for _, layer := range p.layers {
+		layer.endStep()
+	}
+	p.step++
+}
+
+// Fix adds something that is the same at every step.
+func (p *Panel) Fix(draw func(Size) Look) { p.frames.set(0, p.newSlot(), p.newLook(draw)) }
+
+func (p *Panel) newSlot() int {
+	p.slots++
+	return p.slots - 1
+}
+
+func (p *Panel) newLook(draw func(Size) Look) int {
+	p.drawers = append(p.drawers, draw)
+	return len(p.drawers)
+}
+
+// Finish draws every look, and then makes room above them for the panel's name and legend.
+func (p *Panel) Finish(legend *Legend) {
+	p.frames.set(0, p.newSlot(), len(p.drawers)+1)
+	for i := range Widths {
+		size := Size(i)
+		looks := make([]Look, len(p.drawers), len(p.drawers)+1)
+		for j, draw := range p.drawers {
+			looks[j] = draw(size)
+		}
+		heading, height := legend.draw(p.Name, size.Width())
+		for j := range looks {
+			looks[j].Y += height
+		}
+		for _, plot := range p.Plots {
+			plot.Boxes[size].Y += height
+		}
+		p.looks[size] = append(looks, heading)
+		p.Heights[size] += height
+	}
+}
+
+// LooksAt gives what is visible at a step, from back to front.
+func (p *Panel) LooksAt(step int, size Size) []Look {
+	var looks []Look
+	for _, number := range p.frames.at(step, p.slots) {
+		if number > 0 {
+			looks = append(looks, p.looks[size][number-1])
+		}
+	}
+	slices.SortStableFunc(looks, func(a, b Look) int { return cmp.Compare(a.Z, b.Z) })
+	return looks
+}
+
+// Layer is the things of one kind in a panel. A thing has a key K for life, and at each step a state S.
+//
+// Nothing is drawn until the panel is finished, and then each state of each thing only once. So a view can
+// lay its things out knowing the whole story, and a step in which little changes costs little.
+type Layer[K, S comparable] struct {
+	panel   *Panel
+	draw    func(Size, K, S) Look
+	things  map[K]*thing[S]
+	visible []*thing[S]
+	numbers map[keyed[K, S]]int
+	states  []keyed[K, S]
+}
+
+type keyed[K, S comparable] struct {
+	key   K
+	state S
+}
+
+type thing[S comparable] struct {
+	slot    int
+	state   S
+	visible bool
+	putAt   int // the latest step that had it
+}
+
+// NewLayer adds a layer to a panel.
+func NewLayer[K, S comparable](panel *Panel, draw func(Size, K, S) Look) *Layer[K, S] {
+	layer := &Layer[K, S]{panel: panel, draw: draw, things: map[K]*thing[S]{}, numbers: map[keyed[K, S]]int{}}
+	panel.layers = append(panel.layers, layer)
+	return layer
+}
+
+// Put shows a thing in the present step. If it is put twice, the first state counts.
+func (l *Layer[K, S]) Put(key K, state S) {
+	t := l.things[key]
+	if t == nil {
+		t = &thing[S]{slot: l.panel.newSlot(), putAt: -1}
+		l.things[key] = t
+	}
+	if t.putAt == l.panel.step {
+		return
+	}
+	t.putAt = l.panel.step
+	if t.visible && t.state == state {
+		return
+	}
+	if !t.visible {
+		l.visible = append(l.visible, t)
+	}
+	t.visible, t.state = true, state
+	l.panel.frames.set(l.panel.step, t.slot, l.look(keyed[K, S]{key, state}))
+}
+
+func (l *Layer[K, S]) look(k keyed[K, S]) int {
+	number, known := l.numbers[k]
+	if !known {
+		number = l.panel.newLook(func(size Size) Look { return l.draw(size, k.key, k.state) })
+		l.numbers[k] = number
+		l.states = append(l.states, k)
+	}
+	return number
+}
+
+// All gives every state that any thing has had, in order of first appearance.
+func (l *Layer[K, S]) All() iter.Seq2[K, S] {
+	return func(yield func(K, S) bool) {
+		for _, k := range l.states {
+			if !yield(k.key, k.state) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Layer[K, S]) endStep() {
+	l.visible = slices.DeleteFunc(l.visible, func(t *thing[S]) bool {
+		if t.visible = t.putAt == l.panel.step; !t.visible {
+			l.panel.frames.set(l.panel.step, t.slot, 0)
+		}
+		return !t.visible
+	})
+}

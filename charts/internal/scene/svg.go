@@ -1,0 +1,138 @@
+package scene
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"strconv"
+)
+
+const svgMargin = 14
+
+// SVG draws one step as a static picture, with its sentences on top. It brings its own light background.
+func (s *Show) SVG(step int) []byte {
+	var w svgWriter
+	caption, y := s.caption(step)
+	w.look(caption, svgMargin)
+	y += svgMargin
+	for _, panel := range s.Panels {
+		for _, plot := range panel.Plots {
+			for _, series := range plot.Series {
+				w.look(Look{Parts: []Part{plot.draw(Wide, series)}}, y)
+			}
+		}
+		for _, look := range panel.LooksAt(step, Wide) {
+			w.look(look, y)
+		}
+		y += panel.Heights[Wide]
+	}
+
+	var out bytes.Buffer
+	width, height := int(Wide.Width())+2*svgMargin, int(y)+svgMargin/2
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="%s" fill="none" stroke-linejoin="round"><style>`, width, height, Font)
+	for number, ink := range w.inks.all {
+		fmt.Fprintf(&out, ".i%d{%s}", number, ink.css())
+	}
+	fmt.Fprintf(&out, `</style><rect x=".5" y=".5" width="%d" height="%d" rx="8" fill="%s" stroke="%s"/>`, width-1, height-1, Paper.Light(), Rule.Light())
+	out.Write(w.body)
+	out.WriteString("</svg>\n")
+	return out.Bytes()
+}
+
+// caption stands in for the player's header and narration. It returns its height too.
+func (s *Show) caption(index int) (Look, float64) {
+	const padding = 10
+	step, width := s.Steps[index], Wide.Width()
+	title, counter := Ink{Fill: Text1, Size: 15, Bold: true}, ""
+	if len(s.Steps) > 1 {
+		counter = fmt.Sprintf("%s %d / %d", s.Words["step"], index+1, len(s.Steps))
+	}
+	var look, words Look
+	top := look.Paragraph(title, 2, 0, width-Small.Measure(counter)-20, s.Title) + 6
+	look.Add(Text(Small.Aligned(Right), width-2, 10, counter))
+
+	y := top + padding/2
+	if index == s.Poster {
+		for _, sentence := range s.Recap {
+			y = words.Paragraph(Ink{Fill: Text2, Size: 13}, padding, y, width-2*padding, sentence)
+		}
+	}
+	y = words.Paragraph(Ink{Fill: Text1, Size: 14}, padding, y, width-2*padding, step.Text)
+	context := step.Heading + step.Code
+	if step.Heading != "" && step.Code != "" {
+		context = step.Heading + " · " + step.Code
+	}
+	y = words.Paragraph(Small, padding, y, width, Small.Fit(context, width-2*padding)) + padding/2
+	look.Add(Rect(Ink{Fill: Wash}, Box{0, top, width, y - top}, 6))
+	look.Add(words.Parts...)
+	return look, y
+}
+
+func (i Ink) css() string {
+	var css []byte
+	if i.Fill != None {
+		css = append(css, "fill:"+i.Fill.Light()+";"...)
+	}
+	if i.Stroke != None {
+		css = fmt.Appendf(css, "stroke:%s;stroke-width:%g;", i.Stroke.Light(), i.Width)
+	}
+	if i.Dash != (Dash{}) {
+		css = fmt.Appendf(css, "stroke-dasharray:%g %g %g %g;", i.Dash[0], i.Dash[1], i.Dash[2], i.Dash[3])
+	}
+	if i.Size > 0 {
+		css = fmt.Appendf(css, "font-size:%gpx;", i.Size)
+	}
+	if i.Bold {
+		css = append(css, "font-weight:700;"...)
+	}
+	return string(css) + [...]string{Centre: "text-anchor:middle", Right: "text-anchor:end"}[i.Align]
+}
+
+type svgWriter struct {
+	body []byte
+	inks inkList
+}
+
+// look writes a look of a panel whose top is at y.
+func (w *svgWriter) look(look Look, y float64) {
+	x, y := look.X+svgMargin, look.Y+y
+	for _, part := range look.Parts {
+		switch {
+		case part.Kind == RectPart:
+			w.open("rect", part.Ink).number("x", x+part.X).number("y", y+part.Y).number("width", part.W).number("height", part.H)
+			if part.Radius > 0 {
+				w.number("rx", part.Radius)
+			}
+			w.write("/>")
+		case part.Text == "":
+		case part.Kind == PathPart:
+			w.open("path", part.Ink).write(` transform="translate(`)
+			w.body = appendNumber(append(appendNumber(w.body, x), ' '), y)
+			w.write(`)" d="`).write(part.Text).write(`"/>`)
+		case part.Kind == TextPart:
+			const baseline = 0.35 // how far below the middle of a line it lies
+			w.open("text", part.Ink).number("x", x+part.X).number("y", y+part.Y+baseline*part.Ink.Size).write(">")
+			_ = xml.EscapeText(w, []byte(part.Text)) // Write never fails
+			w.write("</text>")
+		}
+	}
+}
+
+func (w *svgWriter) open(tag string, ink Ink) *svgWriter {
+	return w.write("<").write(tag).write(` class="i`).write(strconv.Itoa(w.inks.number(ink))).write(`"`)
+}
+
+func (w *svgWriter) number(name string, value float64) *svgWriter {
+	w.body = appendNumber(w.write(" ").write(name).write(`="`).body, value)
+	return w.write(`"`)
+}
+
+func (w *svgWriter) write(text string) *svgWriter {
+	w.body = append(w.body, text...)
+	return w
+}
+
+func (w *svgWriter) Write(text []byte) (int, error) {
+	w.body = append(w.body, text...)
+	return len(text), nil
+}

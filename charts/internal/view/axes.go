@@ -1,0 +1,132 @@
+package view
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+)
+
+// Room round a plot for its labels, in pixels.
+const (
+	axisLeft   = 50
+	axisRight  = 10
+	axisBottom = 22
+)
+
+// A scale gives round values from 0 to at most a limit, about as many as asked for, with their labels.
+type scale func(limit float64, count int) []tickMark
+
+type tickMark struct {
+	value float64
+	label string
+}
+
+func roundTicks(limit float64, count int, label func(float64) string) (ticks []tickMark) {
+	rough := max(limit/float64(max(count, 1)), 1)
+	step := math.Pow10(len(strconv.Itoa(int(rough))) - 1)
+	for _, factor := range []float64{1, 2, 5, 10} {
+		if step*factor >= rough {
+			step *= factor
+			break
+		}
+	}
+	for value := 0.0; value <= limit; value += step {
+		ticks = append(ticks, tickMark{value, label(value)})
+	}
+	return ticks
+}
+
+func countScale(limit float64, count int) []tickMark {
+	return roundTicks(limit, count, func(value float64) string {
+		if value >= 1e6 {
+			return strconv.FormatFloat(value/1e6, 'f', -1, 64) + "M"
+		}
+		return grouped(int64(value))
+	})
+}
+
+func byteScale(limit float64, count int) []tickMark {
+	units, unit := []string{"B", "KB", "MB", "GB", "TB"}, 1.0
+	for len(units) > 1 && limit >= 3*1024*unit {
+		units, unit = units[1:], unit*1024
+	}
+	ticks := roundTicks(limit/unit, count, func(value float64) string { return strconv.Itoa(int(value)) + " " + units[0] })
+	for i := range ticks {
+		ticks[i].value *= unit
+	}
+	ticks[0].label = "0"
+	return ticks
+}
+
+// drawAxes draws a plot's labels, and ticks that are spaced for its size. The x axis may have a title.
+func drawAxes(size scene.Size, plot *scene.Plot, x, y scale, title string) scene.Look {
+	box := plot.Boxes[size]
+	look := scene.Look{Z: zGround}
+	lines := scene.Path{}.Move(box.X, box.Y).Line(box.X, box.Bottom()).Line(box.Right(), box.Bottom())
+	for _, tick := range y(plot.MaxY, int(box.H/22)) {
+		at := plot.Place(size, scene.Point{Y: tick.value}).Y
+		lines = lines.Move(box.X-3, at).Line(box.X, at)
+		look.Add(scene.Text(scene.Tiny.Aligned(scene.Right), box.X-6, at, tick.label))
+	}
+	limit := box.Right() + axisRight
+	if title != "" {
+		text := scene.Text(scene.Small.Aligned(scene.Right), box.Right(), box.Bottom()+12, title)
+		look.Add(text)
+		limit = text.Bounds().X - 8
+	}
+	for _, tick := range x(plot.MaxX, int(box.W/58)) {
+		at := plot.Place(size, scene.Point{X: tick.value}).X
+		if text := scene.Text(scene.Tiny.Aligned(scene.Centre), at, box.Bottom()+12, tick.label); text.Bounds().Right() <= limit {
+			lines = lines.Move(at, box.Bottom()).Line(at, box.Bottom()+3)
+			look.Add(text)
+		}
+	}
+	look.Add(lines.In(axisInk))
+	return look
+}
+
+// labelledColumns is the scale of an axis of columns, each with a label of its own.
+func labelledColumns(labels []string) scale {
+	return func(_ float64, count int) (ticks []tickMark) {
+		every := 1
+		if len(labels) > 0 {
+			fitting := max(1, count*4/(len(labels[len(labels)-1])+1))
+			every = (len(labels) + fitting - 1) / fitting
+		}
+		for i := 0; i < len(labels); i += every {
+			ticks = append(ticks, tickMark{float64(i), labels[i]})
+		}
+		return ticks
+	}
+}
+
+// addPlot gives a panel one plot across its whole width.
+func (c *canvas) addPlot(plot *scene.Plot, height float64) {
+	const top = 10
+	plot.Boxes = scene.EachSize(func(size scene.Size) scene.Box {
+		c.panel.Heights[size] = top + height + axisBottom
+		return scene.Box{X: axisLeft, Y: top, W: size.Width() - axisLeft - axisRight, H: height}
+	})
+	c.list(plot)
+}
+
+// list adds a plot to the panel and its series to the legend.
+func (c *canvas) list(plot *scene.Plot) {
+	c.panel.Plots = append(c.panel.Plots, plot)
+	for i, series := range plot.Series {
+		c.legend.Add(rankSpace+i, series.Name, series.Swatch)
+	}
+}
+
+// drawCursor marks the present on a plot.
+func (c *canvas) drawCursor(size scene.Size, plot *scene.Plot, x float64) scene.Look {
+	cursor := func(height float64) []scene.Part {
+		return []scene.Part{
+			scene.Line(scene.Ink{Stroke: scene.Change, Width: 2}, 0, 0, 0, height),
+			scene.Path{}.Move(-5, -7).Line(5, -7).Line(0, 0).Close().In(scene.Ink{Fill: scene.Change, Stroke: scene.Text2, Width: 0.6}),
+		}
+	}
+	box := plot.Boxes[size]
+	return scene.Look{X: plot.Place(size, scene.Point{X: x}).X, Y: box.Y, Z: zHalo, Parts: cursor(box.H)}
+}

@@ -1,0 +1,266 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// maxTrails is how many moves get an arrow each. More get one arrow for each pair of spaces.
+const maxTrails = 10
+
+// memory is the view of what lies at which address. This file watches; memory_layout.go places and memory_draw.go draws.
+type memory struct {
+	*canvas
+	spaces []trace.Space
+	cards  bool
+
+	blocks   *scene.Layer[trace.ID, block]
+	remains  *scene.Layer[extent, remains]
+	crowds   *scene.Layer[extent, crowd]
+	holes    *scene.Layer[extent, struct{}]
+	halos    *scene.Layer[extent, struct{}]
+	dirty    *scene.Layer[extent, cardState]
+	trails   *scene.Layer[trail, bool]
+	gauges   *scene.Layer[int, gauge]
+	tops     *scene.Layer[int, int64]
+	roles    *scene.Layer[trace.Role, int]
+	requests *scene.Layer[request, struct{}]
+	bars     scene.PerSize[[]bar]
+}
+
+// extent is a range of addresses in a space.
+type extent struct {
+	space int
+	trace.Span
+}
+
+func extentOf(a *actor) extent { return extent{a.Space, a.Span} }
+
+type block struct {
+	extent
+	standing
+	name    string
+	subject int
+	kind    trace.Type
+	age     int
+}
+
+// remains is where an object was, until it moved or died.
+type remains struct {
+	name    string
+	subject int
+	dead    bool
+}
+
+type crowd struct {
+	objects int // 0 if unknown
+	bytes   int64
+}
+
+type trail struct {
+	from, to extent
+	planned  bool // a forwarding address, not yet a move
+	objects  int  // if it stands for several
+}
+
+type cardState struct{ dirty, active bool }
+
+// gauge is the words round a space.
+type gauge struct {
+	used, largestHole int64
+	unnamed           bool // a summary does not say which half had which role
+}
+
+func newMemory(l lang.Lang, tr *trace.Trace) *memory {
+	v := &memory{canvas: newCanvas(l, t("Memory", "内存")), spaces: tr.Start.Spaces, cards: tr.CardSize > 0}
+	v.blocks = scene.NewLayer(v.panel, v.drawBlock)
+	v.remains = scene.NewLayer(v.panel, v.drawRemains)
+	v.crowds = scene.NewLayer(v.panel, v.drawCrowd)
+	v.holes = scene.NewLayer(v.panel, v.drawHole)
+	v.halos = scene.NewLayer(v.panel, v.drawHalo)
+	v.dirty = scene.NewLayer(v.panel, v.drawCards)
+	v.trails = scene.NewLayer(v.panel, v.drawTrail)
+	v.gauges = scene.NewLayer(v.panel, v.drawGauge)
+	v.tops = scene.NewLayer(v.panel, v.drawTop)
+	v.roles = scene.NewLayer(v.panel, v.drawRole)
+	v.requests = scene.NewLayer(v.panel, v.drawRequest)
+	return v
+}
+
+func (v *memory) watch(m *moment) {
+	v.watchObjects(m)
+	v.watchMoves(m)
+	left := v.watchRemains(m)
+	for i := range m.Spaces {
+		v.watchSpace(m, i, left)
+	}
+	v.watchCards(m)
+	switch e := m.event; e.Kind {
+	case trace.Coalesce:
+		v.halos.Put(extent{e.Space, trace.Span{Addr: e.Addr, Size: e.Size}}, struct{}{})
+	case trace.Empty, trace.NoRoom, trace.OutOfMemory:
+		v.halos.Put(extent{e.Space, m.Spaces[e.Space].Span}, struct{}{})
+	default:
+	}
+	if m.request != nil {
+		v.requests.Put(*m.request, struct{}{})
+	}
+	v.panel.EndStep()
+}
+
+func (v *memory) watchObjects(m *moment) {
+	var run extent
+	var sum crowd
+	flush := func() {
+		if sum.objects > 0 {
+			v.crowds.Put(run, sum)
+		}
+		sum = crowd{}
+	}
+	for _, a := range m.actors {
+		if a.Type == trace.Crowd {
+			// Crowds without holes join up, which leaves room to write how many they are.
+			if sum.objects == 0 || a.Space != run.space || a.Addr != run.End() || a.Bytes != a.Size || sum.bytes != run.Size {
+				flush()
+				run = extent{a.Space, trace.Span{Addr: a.Addr}}
+			}
+			run.Size, sum = run.Size+a.Size, crowd{sum.objects + a.Count, sum.bytes + a.Bytes}
+			continue
+		}
+		b := block{extent: extentOf(a), standing: standingOf(a), name: a.Name, subject: a.subject, kind: a.Type}
+		if m.Spaces[a.Space].Role.IsYoung() {
+			b.age = a.Age
+		}
+		v.blocks.Put(a.ID, b)
+		if m.inFocus(a) {
+			v.halos.Put(b.extent, struct{}{})
+		}
+	}
+	flush()
+}
+
+func (v *memory) watchMoves(m *moment) {
+	var trails []trail
+	for _, a := range m.touched {
+		tr := trail{from: extentOf(a), to: extentOf(a)}
+		switch {
+		case a.Promise != nil:
+			tr.to, tr.planned = at(*a.Promise, a.Size), true
+		case a.origin != nil:
+			tr.from = at(*a.origin, a.Size)
+		default:
+			continue
+		}
+		if trails = append(trails, tr); m.inFocus(a) {
+			v.trails.Put(tr, true)
+		}
+	}
+	if len(trails) > maxTrails {
+		trails = bundle(trails)
+	}
+	for _, tr := range trails {
+		v.trails.Put(tr, false)
+	}
+}
+
+func at(place trace.Place, size int64) extent {
+	return extent{place.Space, trace.Span{Addr: place.Addr, Size: size}}
+}
+
+// bundle joins the trails that lead from one space to the same other.
+func bundle(trails []trail) (bundles []trail) {
+	cover := func(a, b trace.Span) trace.Span {
+		start := min(a.Addr, b.Addr)
+		return trace.Span{Addr: start, Size: max(a.End(), b.End()) - start}
+	}
+	for _, tr := range trails {
+		i := slices.IndexFunc(bundles, func(b trail) bool {
+			return b.from.space == tr.from.space && b.to.space == tr.to.space && b.planned == tr.planned
+		})
+		if i < 0 {
+			i, bundles = len(bundles), append(bundles, tr)
+		}
+		b := &bundles[i]
+		b.from.Span, b.to.Span, b.objects = cover(b.from.Span, tr.from.Span), cover(b.to.Span, tr.to.Span), b.objects+1
+	}
+	return bundles
+}
+
+// watchRemains shows where objects were, wherever nothing has taken their place. It returns those places.
+func (v *memory) watchRemains(m *moment) (left []extent) {
+	put := func(e extent, a *actor) {
+		i, _ := slices.BinarySearchFunc(m.actors, e.Addr, func(a *actor, addr int64) int { return cmp.Compare(a.End(), addr+1) })
+		if i == len(m.actors) || m.actors[i].Addr >= e.End() {
+			v.remains.Put(e, remains{displayName(v.lang, a.Name, a.Type), a.subject, a.Dead})
+			left = append(left, e)
+		}
+	}
+	for _, a := range m.ghosts {
+		if put(extentOf(a), a); m.event.Object == a.ID {
+			v.halos.Put(extentOf(a), struct{}{})
+		}
+	}
+	for _, a := range m.touched {
+		if a.origin != nil {
+			put(at(*a.origin, a.Size), a)
+		}
+	}
+	return left
+}
+
+func (v *memory) watchSpace(m *moment, i int, left []extent) {
+	space := m.Spaces[i]
+	g := gauge{used: space.Used}
+	if space.Role == trace.From || space.Role == trace.To {
+		g.unnamed = m.summary != nil
+		v.roles.Put(space.Role, i)
+		if m.event.Kind == trace.Swap {
+			v.halos.Put(extent{i, space.Span}, struct{}{})
+		}
+	}
+	if m.summary != nil {
+		if space.Used > 0 {
+			v.crowds.Put(extent{i, trace.Span{Addr: space.Addr, Size: space.Used}}, crowd{bytes: space.Used})
+		}
+		v.gauges.Put(i, g)
+		return
+	}
+	if !space.FreeList {
+		v.tops.Put(i, space.Used)
+	}
+	holes := m.holes(i)
+	for _, hole := range holes {
+		// A crowd may hide a larger hole than any that can be seen.
+		if len(holes) > 1 && !m.Aggregated {
+			g.largestHole = max(g.largestHole, hole.Size)
+		}
+		covered := slices.ContainsFunc(left, func(e extent) bool { return e.Addr < hole.End() && hole.Addr < e.End() })
+		if !covered && !space.Grows {
+			v.holes.Put(extent{i, hole}, struct{}{})
+		}
+	}
+	v.gauges.Put(i, g)
+}
+
+func (v *memory) watchCards(m *moment) {
+	old := slices.IndexFunc(m.Spaces, func(space trace.Space) bool { return space.Role == trace.Old })
+	if old < 0 {
+		return
+	}
+	if e := m.event; e.Kind == trace.DirtyCard || e.Kind == trace.CleanCard {
+		v.dirty.Put(extent{old, trace.Span{Addr: e.Addr, Size: e.Size}}, cardState{dirty: e.Kind == trace.DirtyCard, active: true})
+	}
+	for _, run := range m.DirtyCards {
+		v.dirty.Put(extent{old, run}, cardState{dirty: true})
+	}
+}
+
+func (v *memory) finish() *scene.Panel {
+	v.bars = scene.EachSize(v.arrange)
+	v.panel.Fix(v.drawSpaces)
+	return v.close()
+}

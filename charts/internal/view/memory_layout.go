@@ -1,0 +1,88 @@
+package view
+
+import (
+	"github.com/heaplab/gclab/charts/internal/layout"
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// The parts of a row of spaces, in pixels from top to bottom.
+const (
+	headerHeight  = 21
+	barHeight     = 38
+	cardsHeight   = 9
+	footerHeight  = 24
+	requestHeight = 20
+)
+
+// bar is where a space is drawn.
+type bar struct {
+	scene.Box
+	ruler  layout.Ruler
+	footer float64 // the y at which the room for the pointer and the addresses starts
+}
+
+// box gives the place of an extent, never too thin to see.
+func (v *memory) box(size scene.Size, e extent) scene.Box {
+	const thinnest = 2
+	b := v.bars[size][e.space]
+	left, right := b.ruler.At(e.Addr), b.ruler.At(e.End())
+	return scene.Box{X: b.X + min(left, b.W-thinnest), Y: b.Y, W: max(right-left, thinnest), H: b.H}
+}
+
+// rows puts the spaces that copying empties and fills side by side, and gives every other a row of its own.
+func (v *memory) rows() (rows [][]int) {
+	for i, space := range v.spaces {
+		if i == 0 || !space.Role.IsYoung() || !v.spaces[i-1].Role.IsYoung() {
+			rows = append(rows, nil)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], i)
+	}
+	return rows
+}
+
+func (v *memory) arrange(size scene.Size) []bar {
+	const side, gap = 5.0, 12.0
+	things, requested := make([][]layout.Range, len(v.spaces)), make([]bool, len(v.spaces))
+	for _, b := range v.blocks.All() {
+		things[b.space] = append(things[b.space], layout.Range{Start: b.Addr, End: b.End()})
+	}
+	for r := range v.requests.All() {
+		requested[r.space] = true
+	}
+
+	bars, y := make([]bar, len(v.spaces)), 0.0
+	for _, row := range v.rows() {
+		// Survivor spaces get more than their eighth of Eden's width, or nothing in them could be read.
+		weight := func(i int) float64 {
+			if v.spaces[i].Role == trace.Eden {
+				return scene.PerSize[float64]{1.7, 2.4, 3}[size]
+			}
+			return 1
+		}
+		total := 0.0
+		for _, i := range row {
+			total += weight(i)
+		}
+		x, bottom := side, y
+		for _, i := range row {
+			space := v.spaces[i]
+			width := (size.Width() - 2*side - gap*float64(len(row)-1)) * weight(i) / total
+			b := bar{Box: scene.Box{X: x, Y: y + headerHeight, W: width, H: barHeight}}
+			b.ruler = layout.NewRuler(layout.Range{Start: space.Addr, End: space.End()}, width, things[i], 26)
+			if b.ruler.Stretched {
+				v.note(t("small objects are enlarged", "小对象已放大显示"))
+			}
+			if b.footer = b.Bottom(); v.cards && space.Role == trace.Old {
+				b.footer += cardsHeight
+			}
+			if bottom = max(bottom, b.footer+footerHeight); requested[i] {
+				bottom = b.footer + footerHeight + requestHeight
+			}
+			bars[i], x = b, x+width+gap
+		}
+		y = bottom
+	}
+	v.panel.Heights[size] = y + 4
+	return bars
+}

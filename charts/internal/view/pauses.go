@@ -1,0 +1,132 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/narrate"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+const maxBars = 100
+
+// collectionKind is how collections of some kinds show in plots: each has its own shape, and its own weight of bar.
+type collectionKind struct {
+	kinds  []trace.CollectionKind
+	marker scene.Shape
+	ink    scene.Ink
+}
+
+var collectionKinds = []collectionKind{
+	{[]trace.CollectionKind{trace.Minor}, scene.Circle, green},
+	{[]trace.CollectionKind{trace.InitialMark, trace.Remark}, scene.Triangle, scene.Ink{Fill: scene.Paper, Stroke: scene.Purple, Width: 1.5}},
+	{[]trace.CollectionKind{trace.Full}, scene.Diamond, scene.Ink{Fill: scene.Blue, Stroke: scene.Blue, Width: 1}},
+}
+
+func (k collectionKind) has(c trace.Collection) bool { return slices.Contains(k.kinds, c.Kind) }
+
+func (k collectionKind) series(c *canvas, generational bool) scene.Series {
+	name := narrate.Collection(k.kinds[0], generational)
+	if len(k.kinds) > 1 {
+		name = t("CMS pause", "CMS 停顿")
+	}
+	return scene.Series{Name: c.say(name), Shape: k.marker, Ink: k.ink}
+}
+
+// pauses is the view of how long the program stood still at each collection.
+type pauses struct {
+	*canvas
+	trace  *trace.Trace
+	steps  map[int]int
+	latest int // the number of the collection under way, or else of the last
+	cursor *scene.Layer[struct{}, int]
+	plot   *scene.Plot
+	groups [][]trace.Collection
+}
+
+func newPauses(l lang.Lang, tr *trace.Trace) *pauses {
+	v := &pauses{canvas: newCanvas(l, t("Pause work", "停顿工作量")), trace: tr, steps: map[int]int{}, groups: columns(tr)}
+	v.cursor = scene.NewLayer(v.panel, func(size scene.Size, _ struct{}, column int) scene.Look {
+		return v.drawCursor(size, v.plot, float64(column))
+	})
+	return v
+}
+
+func (v *pauses) watch(m *moment) {
+	if v.latest = max(v.latest, m.Collections); m.ended != nil {
+		v.latest, v.steps[m.ended.Number] = m.ended.Number, m.step+1
+	}
+	next := slices.IndexFunc(v.groups, func(group []trace.Collection) bool { return group[0].Number > v.latest })
+	if next < 0 {
+		next = len(v.groups)
+	}
+	if next > 0 {
+		v.cursor.Put(struct{}{}, next-1)
+	}
+	v.panel.EndStep()
+}
+
+func (v *pauses) finish() *scene.Panel {
+	var x scale
+	v.plot, x = v.pausePlot(v.trace, v.steps)
+	v.addPlot(v.plot, 76)
+	v.panel.Fix(func(size scene.Size) scene.Look {
+		look := drawAxes(size, v.plot, x, countScale, v.say(t("GC #", "回收序号")))
+		if len(v.groups) == 0 {
+			look.Add(message(size, 45, v.say(t("No collection yet", "还没有发生回收"))).Parts...)
+		}
+		return look
+	})
+	v.note(t("in work units, not time", "单位是工作量，不是时间"))
+	return v.close()
+}
+
+// columns groups a run's pauses so that each bar is wide enough to see.
+func columns(tr *trace.Trace) [][]trace.Collection {
+	paused := slices.DeleteFunc(slices.Clone(tr.Collections), func(c trace.Collection) bool { return c.Kind == trace.ConcurrentSweep })
+	return slices.Collect(slices.Chunk(paused, max(1, (len(paused)+maxBars-1)/maxBars)))
+}
+
+func (c *canvas) pausePlot(tr *trace.Trace, steps map[int]int) (*scene.Plot, scale) {
+	groups, generational := columns(tr), narrate.Generational(tr.Start.Spaces)
+	// Spare columns keep a few bars from filling the width, and leave room for the title of the axis.
+	plot := &scene.Plot{Columns: true, MaxX: float64(max(len(groups), 8)), MaxY: float64(max(1, tr.Totals.LongestPause))}
+	labels := make([]string, len(groups))
+	for _, kind := range collectionKinds {
+		series := kind.series(c, generational)
+		series.Shape = scene.Bars
+		for i, group := range groups {
+			longest := slices.MaxFunc(group, func(a, b trace.Collection) int { return cmp.Compare(a.Pause, b.Pause) })
+			if !kind.has(longest) {
+				continue
+			}
+			if labels[i] = strconv.Itoa(longest.Number); len(group) > 1 || longest.Merged > 1 {
+				c.note(t("each bar is the longest of its neighbours", "每根柱子是相邻几次中最长的一次"))
+			}
+			tip := narrate.Summary(c.lang, longest, generational) + " " + c.workDone(longest.Work)
+			series.Values = append(series.Values, scene.Value{Point: scene.Point{X: float64(i), Y: float64(longest.Pause)}, Tip: tip, Step: steps[longest.Number]})
+		}
+		if len(series.Values) > 0 {
+			plot.Series = append(plot.Series, series)
+		}
+	}
+	return plot, labelledColumns(labels)
+}
+
+func (c *canvas) workDone(w trace.Work) string {
+	var parts []string
+	add := func(amount int64, format lang.Text, write func(int64) string) {
+		if amount > 0 {
+			parts = append(parts, c.say(format, write(amount)))
+		}
+	}
+	add(w.Marked, t("%s reached", "访问 %s"), grouped)
+	add(w.Swept, t("%s swept", "遍历 %s"), grouped)
+	add(w.Copied, t("%s moved", "移动 %s"), narrate.Size)
+	add(w.Fixed, t("%s pointers updated", "更新指针 %s"), grouped)
+	add(w.Cards, t("%s cards", "扫描卡 %s"), grouped)
+	return dotted(parts...)
+}

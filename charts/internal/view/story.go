@@ -1,0 +1,174 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/narrate"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// story replays a trace, and shows each moment to the views.
+type story struct {
+	moment
+	show         *scene.Show
+	lang         lang.Lang
+	trace        *trace.Trace
+	generational bool
+	views        []view
+	whys         *whys // nil if no view has objects to click
+	poster       poster
+}
+
+func tell(show *scene.Show, l lang.Lang, tr *trace.Trace, views []view, explains bool) {
+	s := &story{show: show, lang: l, trace: tr, generational: narrate.Generational(tr.Start.Spaces), views: views}
+	if explains {
+		s.whys = newWhys(show, l, len(tr.Events))
+	}
+	before := 0
+	for ; before < len(tr.Collections) && tr.Collections[before].Number <= tr.Start.Collections; before++ {
+		s.summarise(&tr.Collections[before])
+	}
+	s.load(tr.Start)
+	s.replay(scene.Step{Text: s.opening()})
+	if tr.End != nil {
+		s.conclude(tr.Collections[before:])
+	}
+	s.poster.choose(show)
+}
+
+func (s *story) emit(step scene.Step) {
+	s.settle()
+	if s.whys != nil {
+		s.whys.watch(&s.moment)
+	}
+	for _, v := range s.views {
+		v.watch(&s.moment)
+	}
+	s.poster.watch(&s.moment, step.Text)
+	s.show.Steps = append(s.show.Steps, step)
+	s.step++
+	s.event, s.ended = trace.Event{}, nil
+}
+
+// summarise makes one step of a collection whose events were not kept.
+func (s *story) summarise(c *trace.Collection) {
+	spaces := slices.Clone(s.trace.Start.Spaces)
+	for i := range spaces {
+		spaces[i].Used = c.After[spaces[i].Role]
+	}
+	s.load(trace.Snapshot{Allocated: c.Allocated, Spaces: spaces, Aggregated: true})
+	s.summary, s.ended = c, c
+	heading := t("Summary only", "仅有摘要").In(s.lang)
+	if c.Merged > 1 {
+		heading = t("The longest of %d collections", "相邻 %d 次回收中停顿最长的一次").In(s.lang, c.Merged)
+	}
+	s.emit(scene.Step{Text: narrate.Summary(s.lang, *c, s.generational), Code: s.statement(c.Statement), Heading: heading, Stop: scene.Chapter})
+}
+
+func (s *story) opening() string {
+	objects := narrate.Objects(census(s.trace.Start))
+	switch {
+	case s.trace.End != nil:
+		return t("Before collecting, the heap holds %s.", "回收之前，堆中有 %s。").In(s.lang, objects)
+	case s.Aggregated:
+		return t("The heap holds %s: too many to follow one by one, so neighbours are drawn as one block.",
+			"堆中有 %s，无法逐个跟踪，相邻的对象合并成一块显示。").In(s.lang, objects)
+	case s.trace.Abridged:
+		return t("From here on every step was kept. The heap holds %s.", "从这里开始，每一步都有记录。堆中有 %s。").In(s.lang, objects)
+	case census(s.trace.Start) > 0:
+		return t("The heap holds %s.", "堆中有 %s。").In(s.lang, objects)
+	case len(s.trace.Start.Objects) > 0:
+		return t("The heap holds only the JVM's own objects.", "堆中只有 JVM 自身的对象。").In(s.lang)
+	}
+	return t("The heap is empty.", "堆是空的。").In(s.lang)
+}
+
+func census(snapshot trace.Snapshot) (objects int) {
+	for _, o := range snapshot.Objects {
+		if o.Type == trace.Crowd {
+			objects += o.Count
+		} else if o.Type.IsPrograms() {
+			objects++
+		}
+	}
+	return objects
+}
+
+// replay makes a step of each event that has a sentence, together with the bookkeeping after it.
+func (s *story) replay(step scene.Step) {
+	for _, e := range s.trace.Events {
+		text := narrate.Step(s.lang, s.State, e)
+		if text != "" {
+			s.emit(step)
+			s.moveOn(e)
+			s.event = e
+		}
+		if s.whys != nil {
+			s.whys.anticipate(&s.moment, e)
+		}
+		s.apply(e)
+		if text != "" {
+			step = scene.Step{Text: text, Code: s.statement(e.Statement), Heading: s.heading(e)}
+		}
+		switch e.Kind {
+		case trace.End:
+			s.ended, step.Stop = s.collection(e.N), scene.Chapter
+		case trace.Begin, trace.OutOfMemory:
+			step.Stop = scene.Chapter
+		case trace.Phase:
+			step.Stop = scene.Section
+		default:
+		}
+	}
+	s.emit(step)
+}
+
+// conclude adds the heap as it was after collections that were too large to follow.
+func (s *story) conclude(collections []trace.Collection) {
+	s.load(*s.trace.End)
+	step := scene.Step{Stop: scene.Chapter}
+	for i := range collections {
+		s.ended, step.Code = &collections[i], s.statement(collections[i].Statement)
+		step.Text += narrate.Summary(s.lang, collections[i], s.generational) + " "
+	}
+	step.Text += t("The heap held %s, and now holds %s.", "堆中原有 %s，现在有 %s。").
+		In(s.lang, narrate.Objects(census(s.trace.Start)), narrate.Objects(census(*s.trace.End)))
+	s.emit(step)
+}
+
+func (s *story) collection(number int) *trace.Collection {
+	i, found := slices.BinarySearchFunc(s.trace.Collections, number, func(c trace.Collection, n int) int { return cmp.Compare(c.Number, n) })
+	if !found {
+		return nil
+	}
+	return &s.trace.Collections[i]
+}
+
+func (s *story) statement(number int) string {
+	if number < 1 || number > len(s.trace.Statements) {
+		return ""
+	}
+	return s.trace.Statements[number-1]
+}
+
+// heading names the collection, phase and thread of an event that has just been applied.
+func (s *story) heading(e trace.Event) string {
+	kind, phase := s.Collecting, s.Phase
+	if e.Kind == trace.End {
+		kind, phase = trace.CollectionKind(e.Name), ""
+	}
+	var parts []string
+	if kind != "" {
+		parts = append(parts, t("%s #%d", "%s（第 %d 次）").In(s.lang, narrate.Collection(kind, s.generational), s.Collections))
+	}
+	if phase != "" {
+		parts = append(parts, narrate.Phase(phase).In(s.lang))
+	}
+	if e.Thread > 0 {
+		parts = append(parts, t("thread %d", "线程 %d").In(s.lang, e.Thread))
+	}
+	return dotted(parts...)
+}

@@ -1,0 +1,197 @@
+// Package view turns a [trace.Figure] into a [scene.Show].
+//
+// A story replays a trace as moments, one for each sentence. Each view watches the moments go by, noting what
+// is visible, and lays its panel out only at the end, so that nothing has to move to make room.
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+var t = lang.T
+
+// Build gives the show for a figure, or nil if the figure is only words.
+func Build(figure trace.Figure) (*scene.Show, error) {
+	l := lang.Parse(figure.Lang)
+	show := &scene.Show{Lang: string(l), Words: playerWords(l)}
+	switch {
+	case figure.Trace != nil:
+		return show, showTrace(show, l, figure.Trace, figure.Views)
+	case figure.Comparison != nil:
+		showComparison(show, l, figure.Comparison)
+	case figure.JVMCheck != nil:
+		showJVMCheck(show, l, figure.JVMCheck)
+	default:
+		return nil, nil
+	}
+	return show, nil
+}
+
+// A view draws one panel of a trace.
+type view interface {
+	watch(*moment)
+	finish() *scene.Panel
+}
+
+// canvas is what every view has.
+type canvas struct {
+	panel  *scene.Panel
+	legend scene.Legend
+	lang   lang.Lang
+}
+
+func newCanvas(l lang.Lang, name lang.Text) *canvas {
+	return &canvas{panel: &scene.Panel{Name: name.In(l)}, lang: l}
+}
+
+func (c *canvas) say(text lang.Text, args ...any) string { return text.In(c.lang, args...) }
+
+// note adds small print to the end of the legend.
+func (c *canvas) note(text lang.Text, args ...any) { c.legend.Add(100, c.say(text, args...), nil) }
+
+// compose adds a look that never changes, and makes the panel as tall as the look says it is.
+func (c *canvas) compose(draw func(scene.Size) (look scene.Look, height float64)) {
+	c.panel.Fix(func(size scene.Size) scene.Look {
+		look, height := draw(size)
+		c.panel.Heights[size] = height
+		return look
+	})
+}
+
+func (c *canvas) close() *scene.Panel {
+	c.panel.Finish(&c.legend)
+	return c.panel
+}
+
+func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.View) error {
+	if err := check(tr); err != nil {
+		return err
+	}
+	chosen := wanted
+	if len(chosen) == 0 {
+		chosen = suitable(tr)
+	}
+	var views []view
+	for i, name := range chosen {
+		if slices.Contains(chosen[:i], name) {
+			continue
+		}
+		switch name {
+		case trace.GraphView:
+			views = append(views, newGraph(l, tr))
+		case trace.MemoryView:
+			views = append(views, newMemory(l, tr))
+		case trace.OccupancyView:
+			views = append(views, newOccupancy(l, tr, false))
+			if slices.ContainsFunc(tr.Start.Spaces, isMethodArea) && len(tr.Collections) > 0 {
+				views = append(views, newOccupancy(l, tr, true))
+			}
+		case trace.PausesView:
+			views = append(views, newPauses(l, tr))
+		case trace.AgesView:
+			views = append(views, newAges(l, tr))
+		default:
+			return t("there is no view called %q", "没有名为 %q 的视图").Err(name)
+		}
+	}
+
+	show.Title = strings.TrimSpace(tr.Collector + "  " + tr.Flags)
+	explains := slices.Contains(chosen, trace.GraphView) || slices.Contains(chosen, trace.MemoryView)
+	tell(show, l, tr, views, explains)
+	for _, v := range views {
+		show.Panels = append(show.Panels, v.finish())
+	}
+	if len(wanted) == 0 && len(tr.Failures) > 0 {
+		show.Panels = append(show.Panels, postMortem(l, tr.Failures[len(tr.Failures)-1]))
+	}
+	return nil
+}
+
+func isMethodArea(space trace.Space) bool { return space.Role.IsMethodArea() }
+
+// check refuses a trace that cannot be replayed.
+func check(tr *trace.Trace) error {
+	spaces := len(tr.Start.Spaces)
+	outside := func(space int) bool { return space < 0 || space >= spaces }
+	stray := func(o trace.Object) bool { return outside(o.Space) }
+	if spaces == 0 || slices.ContainsFunc(tr.Start.Objects, stray) ||
+		slices.ContainsFunc(tr.Events, func(e trace.Event) bool { return outside(e.Space) }) ||
+		tr.End != nil && (len(tr.End.Spaces) != spaces || slices.ContainsFunc(tr.End.Objects, stray)) {
+		return t("this trace cannot be drawn: it uses a space that it does not describe", "无法绘制这段记录：它用到了没有描述的内存区域").Err()
+	}
+	return nil
+}
+
+// suitable picks the views that have something to tell about a trace.
+func suitable(tr *trace.Trace) []trace.View {
+	objects, pointers := len(tr.Start.Objects), 0
+	for _, o := range tr.Start.Objects {
+		pointers += len(o.Fields)
+	}
+	for _, e := range tr.Events {
+		if e.Kind == trace.Alloc {
+			objects++
+		} else if e.Kind == trace.Link {
+			pointers++
+		}
+	}
+	collections := tr.Totals.Collections
+	crowded := tr.Start.Aggregated || tr.End != nil && tr.End.Aggregated
+	long := tr.Abridged || objects > 60 && collections >= 3 || objects > 250
+	ageing := 0
+	for _, c := range tr.Collections {
+		ageing = max(ageing, len(c.Ages))
+		if c.Threshold > 0 && c.Threshold < tr.Start.Threshold {
+			ageing = max(ageing, 2)
+		}
+	}
+
+	var views []trace.View
+	for _, candidate := range []struct {
+		view trace.View
+		when bool
+	}{
+		{trace.GraphView, !crowded && !long && (pointers > 0 || objects > 0 && objects <= 16 && tr.CardSize == 0)},
+		{trace.MemoryView, true},
+		{trace.OccupancyView, long && (collections > 0 || !crowded) || collections >= 3 && tr.Now.Allocated > tr.Totals.Usable},
+		{trace.PausesView, long && collections >= 3},
+		{trace.AgesView, ageing >= 2},
+	} {
+		if candidate.when {
+			views = append(views, candidate.view)
+		}
+	}
+	return views
+}
+
+func playerWords(l lang.Lang) map[string]string {
+	words := map[string]string{}
+	for key, text := range map[string]lang.Text{
+		"start":           t("First step", "回到开头"),
+		"back":            t("Back", "上一步"),
+		"play":            t("Play", "播放"),
+		"pause":           t("Pause", "暂停"),
+		"next":            t("Next", "下一步"),
+		"step":            t("Step", "步骤"),
+		"speed":           t("Speed", "速度"),
+		"save":            t("Save image", "保存图片"),
+		"section":         t("Phase", "阶段"),
+		"previousSection": t("Previous phase", "上一阶段"),
+		"nextSection":     t("Next phase", "下一阶段"),
+		"chapter":         t("GC", "回收"),
+		"previousChapter": t("Previous start or end of a collection", "上一次回收的起点或终点"),
+		"nextChapter":     t("Next start or end of a collection", "下一次回收的起点或终点"),
+		"select":          t("Object", "对象"),
+		"selectHint":      t("Click an object to see why it lives or dies.", "点击对象，查看它存活或被回收的原因。"),
+		"keys": t("Click the chart, then: ← → step · Shift+← → phase · PgUp PgDn collection · Home End · Space play",
+			"点击图表后：← → 单步 · Shift+← → 阶段 · PgUp PgDn 回收 · Home End 首尾 · 空格 播放"),
+	} {
+		words[key] = text.In(l)
+	}
+	return words
+}

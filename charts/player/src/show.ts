@@ -1,0 +1,88 @@
+// What Go sends to the player; charts/internal/scene writes it. Changing it means renaming the element.
+import type { EChartsCoreOption } from "echarts/core";
+
+export interface Show {
+  lang: string;
+  title: string;
+  words: Words;
+  /** For each colour name, its light and its dark value. */
+  palette: Record<string, [string, string]>;
+  font: string;
+  inks: Ink[];
+  /** The widths for which every panel is laid out, narrowest first. */
+  widths: number[];
+  panels: Panel[];
+  steps: Step[];
+  /** The step to open on. */
+  poster: number;
+  /** The names of the things that can be selected. Looks count them from 1. */
+  subjects: string[];
+  /** Which of the remarks each subject has at each step. */
+  remarkFrames: Frame[];
+  remarks: string[];
+}
+
+export type Words = Record<
+  | "start" | "back" | "play" | "pause" | "next" | "step" | "speed" | "save" | "keys" | "select" | "selectHint"
+  | "section" | "previousSection" | "nextSection" | "chapter" | "previousChapter" | "nextChapter",
+  string
+>;
+
+export interface Step {
+  text: string;
+  code?: string;
+  /** Names the chapter and section that the step is in, if any. */
+  heading?: string;
+  /** 1 if a section starts or ends here, 2 if a chapter does. */
+  stop?: number;
+}
+
+export interface Panel {
+  name: string;
+  /** Made by go-echarts, with colours given by name. Its first series holds the looks. */
+  option: EChartsCoreOption;
+  /** One for each of the show's widths. */
+  layouts: Layout[];
+  /** Which look each slot has at each step. */
+  frames: Frame[];
+}
+
+export interface Layout {
+  height: number;
+  grids: object[];
+  looks: Look[];
+}
+
+/** What changed since the step before, as pairs of slot and value. The value 0 empties a slot. */
+export type Frame = number[];
+
+export type Look = [x: number, y: number, z: number, subject: number, ...parts: Part[]];
+
+export type Part =
+  | [kind: "r", ink: number, x: number, y: number, width: number, height: number, radius: number]
+  | [kind: "p", ink: number, path: string]
+  | [kind: "t", ink: number, x: number, y: number, text: string];
+
+export interface Ink {
+  fill?: string;
+  stroke?: string;
+  width?: number;
+  dash?: number[];
+  size?: number;
+  bold?: boolean;
+  align?: "left" | "center" | "right";
+}
+
+/** Reads a show from base64 of gzip of JSON. */
+export async function unpack(packed: string): Promise<Show> {
+  const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return (await new Response(json).json()) as Show;
+}
+
+/** Indexes a list with an index that the show itself gave. */
+export function at<T>(list: readonly T[], index: number): T {
+  const item = list[index];
+  if (item === undefined) throw new RangeError(`gclab chart: no item ${index} among ${list.length}`);
+  return item;
+}

@@ -1,0 +1,65 @@
+import type { Step } from "./show";
+
+export const section = 1;
+export const chapter = 2;
+
+const millisecondsPerStep = 1200;
+
+/** Where the player is among the steps, and whether it is moving by itself. */
+export class Timeline {
+  speed = 1;
+  private timer?: number;
+
+  constructor(
+    readonly steps: Step[],
+    public index: number,
+    private readonly changed: () => void,
+  ) {}
+
+  get last(): number {
+    return this.steps.length - 1;
+  }
+
+  get playing(): boolean {
+    return this.timer !== undefined;
+  }
+
+  /** How long a step lasts while playing, in milliseconds. */
+  get beat(): number {
+    return millisecondsPerStep / this.speed;
+  }
+
+  go(index: number): void {
+    this.stop();
+    this.index = Math.max(0, Math.min(this.last, index));
+    this.changed();
+  }
+
+  /** A chart often opens on its last step, so Next leads from there to the first. */
+  next(): void {
+    this.go((this.index + 1) % this.steps.length);
+  }
+
+  /** Goes to the nearest start or end of a section or chapter. */
+  jump(direction: 1 | -1, level: number): void {
+    let index = this.index + direction;
+    while (index > 0 && index < this.last && (this.steps[index]?.stop ?? 0) < level) index += direction;
+    this.go(index);
+  }
+
+  toggle(): void {
+    if (this.playing) this.go(this.index);
+    else this.advance();
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  private advance(): void {
+    this.index = (this.index + 1) % this.steps.length;
+    this.timer = this.index < this.last ? window.setTimeout(() => this.advance(), this.beat) : undefined;
+    this.changed();
+  }
+}
