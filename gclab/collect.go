@@ -67,7 +67,7 @@ func (l *Lab) systemGC() {
 		l.vm.Add(trace.Event{Kind: trace.Note, Reason: trace.GCDisabled})
 		return
 	}
-	if !l.vm.On && l.config.Collector.traces() {
+	if !l.vm.On && !l.unwatched && l.config.Collector.traces() {
 		l.vm.Remember(l.vm.Snapshot())
 	}
 	l.collector.Collect(trace.SystemGC)

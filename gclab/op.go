@@ -1,6 +1,7 @@
 package gclab
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -159,7 +160,7 @@ func (l *Lab) apply(op Op) {
 	case OpInstance:
 		l.instance(op.Name, op.Target)
 	case OpRun:
-		l.run(op.Workload)
+		l.run(*cmp.Or(op.Workload, &Workload{}))
 	case OpSettle:
 	default:
 		l.control(op)

@@ -5,20 +5,21 @@ import (
 	"math/rand/v2"
 )
 
+// watchedAllocations is how many of a long workload's last allocations are recorded step by step.
+const watchedAllocations = 120
+
 // player runs one workload.
 type player struct {
 	Workload
-	mutator
-	random   *rand.Rand
-	heapSize int
-	left     int // allocations; an OutOfMemoryError leaves none
-	progress func(left int)
+	*Lab
+	random *rand.Rand
+	left   int // allocations; an OutOfMemoryError leaves none
 }
 
 // slots is how many objects to keep: by default, as many as fill a percentage of the heap.
 func (p *player) slots(percent int) int {
 	const overhead = 16 // about what a slot, a header and padding add
-	return max(1, min(p.count, cmp.Or(p.keep, p.heapSize*percent/100/(p.size+overhead))))
+	return max(1, min(p.count, cmp.Or(p.keep, int(p.vm.HeapSize)*percent/100/(p.size+overhead))))
 }
 
 func (p *player) survivalOr(percent int) int { return cmp.Or(p.survival, percent+1) - 1 }
@@ -30,7 +31,7 @@ func (p *player) next() bool {
 	if p.left == 0 {
 		return false
 	}
-	p.progress(p.left)
+	p.unwatched = p.left > watchedAllocations
 	p.left--
 	return true
 }

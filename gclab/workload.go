@@ -81,41 +81,17 @@ func (w Workload) String() string {
 // afterwards, and replace any of the same names.
 func (l *Lab) Run(workload Workload) { l.do(Op{Code: OpRun, Workload: &workload}) }
 
-// watchedAllocations is how many of a long workload's last allocations are recorded step by step.
-const watchedAllocations = 120
-
-func (l *Lab) run(w *Workload) {
-	if w == nil {
-		w = &Workload{}
-	}
+func (l *Lab) run(w Workload) {
 	defer func() { l.unwatched = false }()
-	w.play(l, int(l.vm.HeapSize), func(left int) {
-		if l.unwatched = left > watchedAllocations; l.unwatched && left == w.count {
-			l.vm.Suspend()
-		}
-	})
-}
-
-// mutator is what a workload does to a heap: no more than a real JVM can replay.
-type mutator interface {
-	alloc(variable string, bytes int) bool
-	node(variable string, fields int) bool
-	linkAt(from string, field int, to string)
-	assign(variable, object string)
-	drop(variable string)
-}
-
-// play calls progress before each allocation, with how many are left.
-func (w Workload) play(m mutator, heapSize int, progress func(left int)) {
 	// A workload that was read from text has not been through the checks of its methods.
 	inRange(t("The number of allocations", "分配次数").String(), w.count, 0, MaxAllocations)
 	inRange("Size", w.size, 0, 128*MB)
 	inRange("Keep", w.keep, 0, MaxObjects)
-	p := player{
-		Workload: w, mutator: m, left: w.count, progress: progress, heapSize: heapSize,
-		random: rand.New(rand.NewPCG(uint64(w.seed), 0)),
+	p := player{Workload: w, Lab: l, left: w.count, random: rand.New(rand.NewPCG(uint64(w.seed), 0))}
+	p.size = cmp.Or(w.size, max(16, int(l.vm.HeapSize)/256))
+	if w.count > watchedAllocations {
+		l.vm.Suspend()
 	}
-	p.size = cmp.Or(w.size, max(16, heapSize/256))
 	switch w.pattern {
 	case "ShortLived":
 		p.churn("recent", p.slots(1), p.survivalOr(5))

@@ -12,6 +12,7 @@ type Recorder struct {
 	Statement int  // stamped on each event
 	Thread    int  // likewise
 
+	tap               func(Event)
 	previous, current *segment
 	abridged          bool
 	collections       []*Collection
@@ -25,14 +26,28 @@ type segment struct {
 // Add records an event, if the recorder is on.
 func (r *Recorder) Add(e Event) {
 	if r.On {
-		e.Statement, e.Thread = r.Statement, r.Thread
+		r.add(e)
+	}
+}
+
+func (r *Recorder) add(e Event) {
+	if e.Statement, e.Thread = r.Statement, r.Thread; r.tap != nil {
+		r.tap(e)
+	} else {
 		r.current.events = append(r.current.events, e)
 	}
+}
+
+// Tap sends every event from now on to a function, instead of keeping a window.
+func (r *Recorder) Tap(listen func(Event)) {
+	r.tap = listen
+	r.Suspend()
 }
 
 // Resume turns the recorder on. The window only ever starts here, which is between collections.
 func (r *Recorder) Resume(snapshot func() Snapshot) {
 	switch {
+	case r.tap != nil:
 	case !r.On:
 		r.On, r.previous, r.current = true, nil, &segment{start: snapshot()}
 	case len(r.current.events) >= segmentEvents:
@@ -46,7 +61,7 @@ func (r *Recorder) Resume(snapshot func() Snapshot) {
 
 // Suspend turns the recorder off and forgets the window, which no longer leads to the present.
 func (r *Recorder) Suspend() {
-	r.On, r.abridged, r.previous, r.current = false, true, nil, nil
+	r.On, r.abridged, r.previous, r.current = r.tap != nil, true, nil, nil
 }
 
 // Remember keeps one snapshot while the recorder is off, until it is next suspended.

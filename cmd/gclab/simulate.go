@@ -1,0 +1,64 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/heaplab/gclab/gclab"
+	"github.com/heaplab/gclab/gclab/scenario"
+)
+
+func init() {
+	var asJSON, onJVM bool
+	command := &cobra.Command{
+		Use:   "simulate FILE.gcs",
+		Short: "Predict the GC log of HotSpot's Serial collector for a scenario",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			recording, err := simulate(args[0], onJVM)
+			if err != nil {
+				return err
+			}
+			if !asJSON {
+				_, err = io.WriteString(cmd.OutOrStdout(), recording.Log())
+				return err
+			}
+			out := json.NewEncoder(cmd.OutOrStdout())
+			out.SetIndent("", "  ")
+			return out.Encode(recording)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print every byte count, as JSON")
+	command.Flags().BoolVar(&onJVM, "jvm", false, "run on the real java on PATH (JDK 17 or 21) instead")
+	root.AddCommand(command)
+}
+
+func simulate(path string, onJVM bool) (recording scenario.Recording, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return recording, err
+	}
+	defer file.Close()
+	decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	text, err := io.ReadAll(io.LimitReader(decoded, scenario.MaxSize+1))
+	if err != nil {
+		return recording, err
+	}
+	script, err := scenario.Parse(string(text))
+	if err == nil {
+		recording, err = gclab.Simulate(script)
+	}
+	if err == nil && onJVM {
+		recording, err = gclab.Record(script)
+	}
+	if err != nil {
+		return recording, fmt.Errorf("%s: %w", path, err)
+	}
+	return recording, nil
+}
