@@ -10,5 +10,5 @@ import "embed"
 // Sources holds all that a cell may be built from. The files of charts are named
 // one by one, to keep its TypeScript tooling out.
 //
-//go:embed go.mod go.sum gclab charts/*.go
+//go:embed go.mod go.sum gclab charts/*.go charts/internal charts/player/bundle
 var Sources embed.FS
