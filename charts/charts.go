@@ -58,7 +58,8 @@ func chartHTML(show *scene.Show) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	description := strings.Join(append(append([]string{show.Title + ":"}, show.Recap...), show.Steps[show.Poster].Text), " ")
+	poster := show.Steps[show.Poster]
+	description := strings.TrimSpace(show.Title + ": " + poster.Text + " " + poster.Recap)
 	return fmt.Sprintf(`<%s style="display:block" data-show="%s"><img style="max-width:100%%" alt="%s" src="data:image/svg+xml;base64,%s"></%[1]s>`,
 		element, packed, html.EscapeString(description), base64.StdEncoding.EncodeToString(show.SVG(show.Poster))), nil
 }

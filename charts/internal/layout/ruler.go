@@ -15,16 +15,26 @@ type Ruler struct {
 	pixels    []float64
 }
 
-// stretchShare is the most of a bar that stretching may take, so that large things still look large.
-const stretchShare = 0.4
+// stretchShare is the most that stretching may take from the rest of a bar, so that large things still look large.
+const stretchShare = 0.35
 
-// NewRuler spreads a range over a width, and tries to give each of the things within it the wanted width.
-func NewRuler(whole Range, width float64, things []Range, wanted float64) Ruler {
-	r := Ruler{addresses: []int64{whole.Start, max(whole.End, whole.Start+1)}}
+// NewRuler spreads a range over a width. It gives each of the things within it the first of the wanted widths
+// that there is room for, or else as much of the last as it can.
+func NewRuler(whole Range, width float64, things []Range, wanted ...float64) (r Ruler) {
+	for _, least := range wanted {
+		var enough bool
+		if r, enough = stretch(whole, width, things, least); enough {
+			break
+		}
+	}
+	return r
+}
+
+func stretch(whole Range, width float64, things []Range, wanted float64) (r Ruler, enough bool) {
+	r.addresses = []int64{whole.Start, max(whole.End, whole.Start+1)}
 	scale := width / float64(r.addresses[1]-whole.Start)
-	// What is nearly wide enough is left alone: an even scale is worth more than a label.
 	things = slices.DeleteFunc(slices.Clone(things), func(t Range) bool {
-		return t.End <= t.Start || t.Start < whole.Start || t.End > whole.End || float64(t.End-t.Start)*scale >= wanted/2
+		return t.End <= t.Start || t.Start < whole.Start || t.End > whole.End || float64(t.End-t.Start)*scale >= wanted
 	})
 	for _, thing := range things {
 		r.addresses = append(r.addresses, thing.Start, thing.End)
@@ -32,25 +42,34 @@ func NewRuler(whole Range, width float64, things []Range, wanted float64) Ruler 
 	slices.Sort(r.addresses)
 	r.addresses = slices.Compact(r.addresses)
 
-	// extra[i] is what the stretch from address i to the next needs beyond its fair share.
-	extra, total := make([]float64, len(r.addresses)-1), 0.0
+	// From each address to the next there is a least number of pixels for each byte. What has none shares the rest.
+	least := make([]float64, len(r.addresses)-1)
 	for _, thing := range things {
-		lack := wanted/float64(thing.End-thing.Start) - scale
 		for i, _ := slices.BinarySearch(r.addresses, thing.Start); r.addresses[i] < thing.End; i++ {
-			need := max(extra[i], lack*float64(r.addresses[i+1]-r.addresses[i]))
-			total, extra[i] = total+need-extra[i], need
+			least[i] = max(least[i], wanted/float64(thing.End-thing.Start))
 		}
 	}
-	granted := min(total, stretchShare*width)
-	r.Stretched = granted > 0
-	r.pixels = make([]float64, len(r.addresses))
-	for i, need := range extra {
-		r.pixels[i+1] = r.pixels[i] + float64(r.addresses[i+1]-r.addresses[i])*scale*(1-granted/width)
-		if r.Stretched {
-			r.pixels[i+1] += need * granted / total
+	bytes := func(i int) float64 { return float64(r.addresses[i+1] - r.addresses[i]) }
+	var lack, spare float64
+	for i := range least {
+		if least[i] > 0 {
+			lack += (least[i] - scale) * bytes(i)
+		} else {
+			spare += scale * bytes(i)
 		}
 	}
-	return r
+	granted := min(lack, stretchShare*spare)
+	r.Stretched, r.pixels = granted > 0, make([]float64, len(r.addresses))
+	for i := range least {
+		perByte := scale
+		if least[i] > 0 {
+			perByte += (least[i] - scale) * granted / lack
+		} else {
+			perByte *= 1 - granted/spare
+		}
+		r.pixels[i+1] = r.pixels[i] + perByte*bytes(i)
+	}
+	return r, granted == lack
 }
 
 // At gives the pixel of an address.

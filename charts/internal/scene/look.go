@@ -128,13 +128,23 @@ func Cross(ink Ink, b Box) Part {
 
 // Arrow makes a curve whose head touches its end.
 func Arrow(ink Ink, from, control, to Point) []Part {
-	length := max(math.Hypot(to.X-control.X, to.Y-control.Y), 0.01)
-	head := 4.5 + 1.7*ink.Width
-	dx, dy := (to.X-control.X)/length*head, (to.Y-control.Y)/length*head
-	base := Point{to.X - dx, to.Y - dy}
+	head, neck := arrowhead(ink, control, to)
+	return []Part{Path{}.Move(from.X, from.Y).Curve(control, neck).In(ink), head}
+}
+
+// Swoop makes an arrow that leaves and arrives upright, by way of two heights.
+func Swoop(ink Ink, from Point, y1, y2 float64, to Point) []Part {
+	head, neck := arrowhead(ink, Point{to.X, y2}, to)
+	return []Part{Path{}.Move(from.X, from.Y).command('C', from.X, y1, to.X, y2, neck.X, neck.Y).In(ink), head}
+}
+
+func arrowhead(ink Ink, from, tip Point) (head Part, neck Point) {
 	const spread = 0.42
-	tip := Path{}.Move(to.X, to.Y).Line(base.X+dy*spread, base.Y-dx*spread).Line(base.X-dy*spread, base.Y+dx*spread).Close()
-	return []Part{Path{}.Move(from.X, from.Y).Curve(control, base).In(ink), tip.In(Ink{Fill: ink.Stroke})}
+	k := (4.5 + 1.7*ink.Width) / max(math.Hypot(tip.X-from.X, tip.Y-from.Y), 0.01)
+	dx, dy := (tip.X-from.X)*k, (tip.Y-from.Y)*k
+	neck = Point{tip.X - dx, tip.Y - dy}
+	outline := Path{}.Move(tip.X, tip.Y).Line(neck.X+dy*spread, neck.Y-dx*spread).Line(neck.X-dy*spread, neck.Y+dx*spread).Close()
+	return outline.In(Ink{Fill: ink.Stroke}), neck
 }
 
 // appendNumber writes to a tenth of a pixel. The nudge settles ties alike on processors that round differently.

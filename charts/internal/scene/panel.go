@@ -11,6 +11,7 @@ type Panel struct {
 	Name    string
 	Heights PerSize[float64]
 	Plots   []*Plot
+	Legend  Legend
 
 	layers  []interface{ endStep() }
 	step    int
@@ -41,23 +42,51 @@ func (p *Panel) newLook(draw func(Size) Look) int {
 	return len(p.drawers)
 }
 
-// Finish draws every look, and then makes room above them for the panel's name and legend.
-func (p *Panel) Finish(legend *Legend) {
-	p.frames.set(0, p.newSlot(), len(p.drawers)+1)
-	for i := range Widths {
-		size := Size(i)
-		looks := make([]Look, len(p.drawers), len(p.drawers)+1)
-		for j, draw := range p.drawers {
-			looks[j] = draw(size)
+// Finish draws the looks of every panel. The steps and the poster must be set.
+func (s *Show) Finish() {
+	startsStretch := make([]bool, len(s.Steps))
+	for i, step := range s.Steps {
+		startsStretch[i] = step.Stop != 0 || i == s.Poster || i == s.Poster+1
+	}
+	for _, panel := range s.Panels {
+		panel.finish(startsStretch)
+	}
+}
+
+func (p *Panel) finish(startsStretch []bool) {
+	always := p.Legend.added
+	keys := make([]PerSize[keySet], len(p.drawers)+1)
+	for size := range p.looks {
+		p.looks[size] = make([]Look, len(p.drawers))
+		for i, draw := range p.drawers {
+			p.Legend.added = 0
+			p.looks[size][i] = draw(Size(size))
+			keys[i+1][size] = p.Legend.added
 		}
-		heading, height := legend.draw(p.Name, size.Width())
-		for j := range looks {
-			looks[j].Y += height
+	}
+
+	var tallest PerSize[float64]
+	sets, slot, numbers := p.keysInSight(keys, startsStretch), p.newSlot(), map[PerSize[keySet]]int{}
+	for step, set := range sets {
+		if numbers[set] == 0 {
+			for size := range p.looks {
+				legend, height := p.Legend.draw(p.Name, always|set[size], Widths[size])
+				p.looks[size], tallest[size] = append(p.looks[size], legend), max(tallest[size], height)
+			}
+			numbers[set] = len(p.looks[Wide])
+		}
+		if step == 0 || set != sets[step-1] {
+			p.frames.set(step, slot, numbers[set])
+		}
+	}
+
+	for size, height := range tallest { // everything else moves down, below the tallest legend
+		for i := range p.drawers {
+			p.looks[size][i].Y += height
 		}
 		for _, plot := range p.Plots {
 			plot.Boxes[size].Y += height
 		}
-		p.looks[size] = append(looks, heading)
 		p.Heights[size] += height
 	}
 }

@@ -41,8 +41,7 @@ type Show struct {
 	Words  map[string]string // the labels of the player's controls
 	Steps  []Step
 	Panels []*Panel
-	Poster int      // the step that the static picture shows, and the player opens on
-	Recap  []string // sentences that the static picture puts before the poster's own
+	Poster int // the step that the static picture shows, and the player opens on
 
 	Subjects []string // the names of what can be selected; [Look.Subject] counts them from 1
 	Remarks  Remarks
@@ -51,6 +50,7 @@ type Show struct {
 // Step is the words that go with one frame.
 type Step struct {
 	Text    string `json:"text"`
+	Recap   string `json:"recap,omitempty"` // what led up to the step, for whoever sees only this one
 	Code    string `json:"code,omitempty"`
 	Heading string `json:"heading,omitempty"`
 	Stop    Stop   `json:"stop,omitempty"`

@@ -52,12 +52,8 @@ func (s *Show) caption(index int) (Look, float64) {
 	look.Add(Text(Small.Aligned(Right), width-2, 10, counter))
 
 	y := top + padding/2
-	if index == s.Poster {
-		for _, sentence := range s.Recap {
-			y = words.Paragraph(Ink{Fill: Text2, Size: 13}, padding, y, width-2*padding, sentence)
-		}
-	}
 	y = words.Paragraph(Ink{Fill: Text1, Size: 14}, padding, y, width-2*padding, step.Text)
+	y = words.Paragraph(Plain, padding, y, width-2*padding, step.Recap)
 	context := step.Heading + step.Code
 	if step.Heading != "" && step.Code != "" {
 		context = step.Heading + " · " + step.Code

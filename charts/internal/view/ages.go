@@ -83,7 +83,7 @@ func (v *ages) finish() *scene.Panel {
 		}
 		return look
 	})
-	return v.close()
+	return v.panel
 }
 
 func (v *ages) drawTable(size scene.Size, _ struct{}, table ageTable) scene.Look {

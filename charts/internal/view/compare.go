@@ -43,6 +43,8 @@ func showComparison(show *scene.Show, l lang.Lang, c *trace.Comparison) {
 	}
 }
 
+func hasGenerations(run trace.Run) bool { return narrate.Generational(run.Trace.Start.Spaces) }
+
 func failed(run trace.Run) bool { return run.Trace.Totals.OutOfMemory > 0 }
 
 // winners gives the runs that do best by a metric, unless all do alike. A run that ran out of memory does not compete.
@@ -112,7 +114,7 @@ func scoreboard(l lang.Lang, runs []trace.Run) *scene.Panel {
 		}
 		return look, y + 2
 	})
-	return c.close()
+	return c.panel
 }
 
 func (c *canvas) drawRunName(look *scene.Look, size scene.Size, run trace.Run, box scene.Box) {
@@ -155,6 +157,7 @@ func (c *canvas) drawScore(look *scene.Look, box scene.Box, m metric, runs []tra
 
 func sawteeth(l lang.Lang, runs []trace.Run) *scene.Panel {
 	c := newCanvas(l, t("Heap in use", "堆的占用"))
+	c.mixed = slices.ContainsFunc(runs, hasGenerations)
 	c.note(t("against bytes allocated", "横轴为累计分配量"))
 	plots, widest := make([]*scene.Plot, len(runs)), 0.0
 	for i := range runs {
@@ -173,18 +176,19 @@ func sawteeth(l lang.Lang, runs []trace.Run) *scene.Panel {
 		look.Add(sawtooth{canvas: c, trace: &runs[i].Trace}.signs(size, plots[i])...)
 		return look
 	})
-	return c.close()
+	return c.panel
 }
 
 func pauseBars(l lang.Lang, runs []trace.Run) *scene.Panel {
 	c := newCanvas(l, t("Pause work", "停顿工作量"))
+	c.mixed = slices.ContainsFunc(runs, hasGenerations)
 	c.note(t("one bar for each collection", "每次回收一根柱子"))
 	plots, scales := make([]*scene.Plot, len(runs)), make([]scale, len(runs))
 	for i := range runs {
 		plots[i], scales[i] = c.pausePlot(&runs[i].Trace, nil)
 	}
 	c.sideBySide(runs, plots, 56, func(size scene.Size, i int) scene.Look { return drawAxes(size, plots[i], scales[i], countScale, "") })
-	return c.close()
+	return c.panel
 }
 
 // sideBySide lays out one plot for each run, all to the same vertical scale.

@@ -41,6 +41,7 @@ type edge struct {
 	strength         trace.Strength
 	followed, active bool
 	cut, faded       bool
+	dangling         bool
 }
 
 type chip struct{ null, active bool }
@@ -72,6 +73,9 @@ func (g *graph) watch(m *moment) {
 				shown++
 			}
 		}
+	}
+	for _, a := range m.dangling() {
+		g.watchObject(m, a, false)
 	}
 	g.watchPointers(m)
 
@@ -150,6 +154,7 @@ func (g *graph) watchPointers(m *moment) {
 		}
 		if visible(p.to) {
 			e.active, e.followed = p == active, !e.cut && m.cast[p.to].reached && m.cast[p.to].via == p
+			e.dangling = !e.cut && m.dangles(p)
 			g.edges.Put(p, e)
 		}
 	}
@@ -182,5 +187,5 @@ func (g *graph) finish() *scene.Panel {
 		g.panel.Heights[size] = s.height
 		return s
 	})
-	return g.close()
+	return g.panel
 }

@@ -38,6 +38,10 @@ func (g *graph) drawNode(size scene.Size, id trace.ID, n node) scene.Look {
 	shape := s.nodes[g.index[id]]
 	box := scene.Around(0, 0, shape.W, shape.H)
 	body, label := g.inks(n.standing, whiteInk, scene.OnLight)
+	if n.reached && s.tier == dotTier { // too small for a tick
+		body, n.reached = scene.Ink{Fill: scene.Green}, false
+		g.legend.Add(rankReached, g.say(t("kept", "已保留")), scene.Patch(body))
+	}
 	if n.colour == trace.Grey {
 		g.legend.Add(rankWhite, g.say(t("white: not reached", "白色：未访问")), scene.Patch(whiteInk))
 	}
@@ -101,6 +105,9 @@ func (g *graph) drawEdge(size scene.Size, p pointer, e edge) scene.Look {
 		g.legend.Add(rankPointer+int(e.strength), g.say(narrate.Type(kind)), scene.Stroke(ink))
 	}
 	switch {
+	case e.dangling:
+		ink.Stroke, ink.Width = scene.Danger, 2.6
+		g.legend.Add(rankPointer+6, g.say(t("dangling pointer", "悬空引用")), scene.Stroke(ink))
 	case e.cut || e.faded:
 		ink.Stroke, ink.Width = scene.Frame, 0.8
 	case g.sheets[size].tier == dotTier:

@@ -96,6 +96,11 @@ func (g *graph) arrange(size scene.Size, p *plan) *sheet {
 	for _, key := range p.anchors {
 		chipWidth = max(chipWidth, 66, chipInk.Measure(key.name)+14, scene.Tiny.Measure(g.say(g.groups.of(key).heading())))
 	}
+	for key, c := range g.roots.All() {
+		if c.null {
+			chipWidth = max(chipWidth, scene.Small.Measure(key.name+" = null")+7)
+		}
+	}
 	if chipWidth = min(chipWidth, widestRoot[size]); chipWidth > 0 {
 		left = chipWidth + 10 + 14*float64(size+2)
 	}

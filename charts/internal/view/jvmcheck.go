@@ -84,7 +84,7 @@ func overlay(l lang.Lang, pairs []pair) *scene.Panel {
 	plot.Series = append(plot.Series, marks)
 	c.addPlot(plot, 110)
 	c.panel.Fix(func(size scene.Size) scene.Look { return drawAxes(size, plot, labelledColumns(labels), byteScale, "") })
-	return c.close()
+	return c.panel
 }
 
 // ledger is the table of exact bytes. Of a long run it keeps the rows up to the first disagreement, and the end.
@@ -104,7 +104,7 @@ func ledger(l lang.Lang, check *trace.JVMCheck, pairs []pair) *scene.Panel {
 		pairs = append(pairs[first:last:last], pairs[len(pairs)-1])
 	}
 	c.compose(func(size scene.Size) (look scene.Look, y float64) {
-		left := scene.PerSize[float64]{100, 150, 190}[size]
+		left := scene.PerSize[float64]{104, 170, 190}[size]
 		width := (size.Width() - left - 4) / float64(len(checkedRoles))
 		for i, role := range checkedRoles {
 			look.Add(scene.Text(scene.Small.Aligned(scene.Right), left+float64(i+1)*width, 6, c.say(roleName(role))))
@@ -123,7 +123,7 @@ func ledger(l lang.Lang, check *trace.JVMCheck, pairs []pair) *scene.Panel {
 		}
 		return look, y + 4
 	})
-	return c.close()
+	return c.panel
 }
 
 // drawPair draws a row, given the box of its first figure.
@@ -142,9 +142,11 @@ func (c *canvas) drawPair(look *scene.Look, p pair, cell scene.Box) {
 			look.Add(scene.Text(alarm.Aligned(scene.Right), cell.X, y, c.say(t("none", "无"))))
 			continue
 		}
+		who, kind := c.say([]lang.Text{t("predicted", "预测"), t("real", "实际")}[line]), ""
 		if side.Kind != "" {
-			look.Add(scene.Text(scene.Small.Aligned(scene.Right), cell.X, y, c.say(narrate.Collection(side.Kind, true))))
+			kind = c.say(narrate.Collection(side.Kind, true))
 		}
+		look.Add(scene.Text(scene.Small.Aligned(scene.Right), cell.X, y, scene.Small.First(cell.X-48, dotted(kind, who), kind)))
 		for i, role := range checkedRoles {
 			figure := scene.Text(ink, cell.X+float64(i+1)*cell.W, y, grouped(side.After[role]))
 			if p.predicted != nil && p.real != nil && p.predicted.After[role] != p.real.After[role] {

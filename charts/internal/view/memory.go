@@ -6,6 +6,7 @@ import (
 
 	"github.com/heaplab/gclab/charts/internal/scene"
 	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/narrate"
 	"github.com/heaplab/gclab/gclab/trace"
 )
 
@@ -15,8 +16,9 @@ const maxTrails = 10
 // memory is the view of what lies at which address. This file watches; memory_layout.go places and memory_draw.go draws.
 type memory struct {
 	*canvas
-	spaces []trace.Space
-	cards  bool
+	spaces  []trace.Space
+	cards   bool
+	lowered []bool // for each space: its remains are in its lane at this step
 
 	blocks   *scene.Layer[trace.ID, block]
 	remains  *scene.Layer[extent, remains]
@@ -47,6 +49,7 @@ type block struct {
 	subject int
 	kind    trace.Type
 	age     int
+	crowded bool // it stands among crowds
 }
 
 // remains is where an object was, until it moved or died.
@@ -54,6 +57,7 @@ type remains struct {
 	name    string
 	subject int
 	dead    bool
+	lowered bool
 }
 
 type crowd struct {
@@ -64,6 +68,7 @@ type crowd struct {
 type trail struct {
 	from, to extent
 	planned  bool // a forwarding address, not yet a move
+	lowered  bool // it starts in the lane
 	objects  int  // if it stands for several
 }
 
@@ -72,11 +77,13 @@ type cardState struct{ dirty, active bool }
 // gauge is the words round a space.
 type gauge struct {
 	used, largestHole int64
+	crossed           bool // arrows pass under it
 	unnamed           bool // a summary does not say which half had which role
 }
 
 func newMemory(l lang.Lang, tr *trace.Trace) *memory {
 	v := &memory{canvas: newCanvas(l, t("Memory", "内存")), spaces: tr.Start.Spaces, cards: tr.CardSize > 0}
+	v.lowered = make([]bool, len(v.spaces))
 	v.blocks = scene.NewLayer(v.panel, v.drawBlock)
 	v.remains = scene.NewLayer(v.panel, v.drawRemains)
 	v.crowds = scene.NewLayer(v.panel, v.drawCrowd)
@@ -93,8 +100,8 @@ func newMemory(l lang.Lang, tr *trace.Trace) *memory {
 
 func (v *memory) watch(m *moment) {
 	v.watchObjects(m)
-	v.watchMoves(m)
 	left := v.watchRemains(m)
+	v.watchMoves(m)
 	for i := range m.Spaces {
 		v.watchSpace(m, i, left)
 	}
@@ -106,7 +113,8 @@ func (v *memory) watch(m *moment) {
 		v.halos.Put(extent{e.Space, m.Spaces[e.Space].Span}, struct{}{})
 	default:
 	}
-	if m.request != nil {
+	// A request shares the lane of its space, and may reach into its neighbours'.
+	if m.request != nil && !slices.ContainsFunc(v.rowOf(m.request.space), func(i int) bool { return v.lowered[i] }) {
 		v.requests.Put(*m.request, struct{}{})
 	}
 	v.panel.EndStep()
@@ -131,7 +139,7 @@ func (v *memory) watchObjects(m *moment) {
 			run.Size, sum = run.Size+a.Size, crowd{sum.objects + a.Count, sum.bytes + a.Bytes}
 			continue
 		}
-		b := block{extent: extentOf(a), standing: standingOf(a), name: a.Name, subject: a.subject, kind: a.Type}
+		b := block{extent: extentOf(a), crowded: m.Aggregated, standing: standingOf(a), name: a.Name, subject: a.subject, kind: a.Type}
 		if m.Spaces[a.Space].Role.IsYoung() {
 			b.age = a.Age
 		}
@@ -151,7 +159,7 @@ func (v *memory) watchMoves(m *moment) {
 		case a.Promise != nil:
 			tr.to, tr.planned = at(*a.Promise, a.Size), true
 		case a.origin != nil:
-			tr.from = at(*a.origin, a.Size)
+			tr.from, tr.lowered = at(*a.origin, a.Size), v.lowered[a.origin.Space]
 		default:
 			continue
 		}
@@ -190,31 +198,42 @@ func bundle(trails []trail) (bundles []trail) {
 	return bundles
 }
 
-// watchRemains shows where objects were, wherever nothing has taken their place. It returns those places.
+// watchRemains shows where objects were. Once something has taken the place of any in a space,
+// they all drop to the lane under it. It returns the places that are still drawn in their spaces.
 func (v *memory) watchRemains(m *moment) (left []extent) {
-	put := func(e extent, a *actor) {
+	each := func(visit func(extent, *actor)) {
+		for _, a := range m.ghosts {
+			visit(extentOf(a), a)
+		}
+		for _, a := range m.touched {
+			if a.origin != nil {
+				visit(at(*a.origin, a.Size), a)
+			}
+		}
+	}
+	clear(v.lowered)
+	each(func(e extent, _ *actor) {
 		i, _ := slices.BinarySearchFunc(m.actors, e.Addr, func(a *actor, addr int64) int { return cmp.Compare(a.End(), addr+1) })
-		if i == len(m.actors) || m.actors[i].Addr >= e.End() {
-			v.remains.Put(e, remains{displayName(v.lang, a.Name, a.Type), a.subject, a.Dead})
+		v.lowered[e.space] = v.lowered[e.space] || i < len(m.actors) && m.actors[i].Addr < e.End()
+	})
+	each(func(e extent, a *actor) {
+		v.remains.Put(e, remains{displayName(v.lang, a.Name, a.Type), a.subject, a.Dead && e == extentOf(a), v.lowered[e.space]})
+		if !v.lowered[e.space] {
 			left = append(left, e)
 		}
-	}
-	for _, a := range m.ghosts {
-		if put(extentOf(a), a); m.event.Object == a.ID {
-			v.halos.Put(extentOf(a), struct{}{})
+		if a.Dead && m.event.Object == a.ID && !v.lowered[e.space] {
+			v.halos.Put(e, struct{}{})
 		}
-	}
-	for _, a := range m.touched {
-		if a.origin != nil {
-			put(at(*a.origin, a.Size), a)
-		}
+	})
+	for _, e := range m.before {
+		v.remains.Put(e, remains{name: narrate.Size(e.Size), lowered: true})
 	}
 	return left
 }
 
 func (v *memory) watchSpace(m *moment, i int, left []extent) {
 	space := m.Spaces[i]
-	g := gauge{used: space.Used}
+	g := gauge{used: space.Used, crossed: slices.ContainsFunc(m.touched, func(a *actor) bool { return a.origin != nil })}
 	if space.Role == trace.From || space.Role == trace.To {
 		g.unnamed = m.summary != nil
 		v.roles.Put(space.Role, i)
@@ -262,5 +281,5 @@ func (v *memory) watchCards(m *moment) {
 func (v *memory) finish() *scene.Panel {
 	v.bars = scene.EachSize(v.arrange)
 	v.panel.Fix(v.drawSpaces)
-	return v.close()
+	return v.panel
 }

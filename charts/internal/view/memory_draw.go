@@ -52,6 +52,8 @@ func (v *memory) drawGauge(size scene.Size, i int, g gauge) scene.Look {
 	if v.swaps(i) {
 		if name, left = space.Name, b.X+roleTagWidth+5; g.unnamed {
 			name = ""
+		} else if !narrate.Generational(v.spaces) {
+			name = v.say(t("half %d", "半区 %d"), i+1) // a letter would be taken for an object's name
 		}
 	}
 	write(scene.Strong, left, b.Y-12, name)
@@ -73,7 +75,9 @@ func (v *memory) drawGauge(size scene.Size, i int, g gauge) scene.Look {
 	}
 	start, end := strconv.FormatInt(space.Addr, 10), strconv.FormatInt(space.End(), 10)
 	if !g.unnamed {
-		write(scene.Tiny, b.X, below, start)
+		if first := i == 0 || v.bars[size][i-1].Y < b.Y; first || !g.crossed {
+			write(scene.Tiny, b.X, below, start)
+		}
 		if last := i+1 == len(v.spaces) || v.bars[size][i+1].Y > b.Y; last && !space.Grows {
 			write(scene.Tiny.Aligned(scene.Right), b.Right(), below, scene.Tiny.First(b.W-scene.Tiny.Measure(start)-10, end))
 		}
@@ -168,6 +172,10 @@ func (v *memory) drawBlock(size scene.Size, _ trace.ID, b block) scene.Look {
 func (v *memory) drawRemains(size scene.Size, e extent, r remains) scene.Look {
 	look, box := v.inset(size, e, zGhost)
 	look.Subject = r.subject
+	if r.lowered {
+		look.Y, box.Y, box.H = v.lane(size, e).Y, 0, v.lane(size, e).H
+		v.note(t("below a space: what was there before", "区域下方：回收前的内容"))
+	}
 	body := scene.Ink{Fill: scene.Wash, Stroke: scene.Accent, Width: 1, Dash: scene.Dotted}
 	if r.dead {
 		body, _ = v.inks(standing{dead: true}, body, scene.Text2)
@@ -176,16 +184,20 @@ func (v *memory) drawRemains(size scene.Size, e extent, r remains) scene.Look {
 		body = scene.Ink{Fill: scene.Rule}
 	}
 	look.Add(scene.Rect(body, box, 2.5))
-	if !r.dead {
-		label(&look, box, scene.Text2, r.name)
-		return look
+
+	// The name goes above the cross, or in the lane beside it.
+	words, sign := box, box.Middle()
+	if r.dead && r.lowered {
+		words.W -= 11
+	} else if r.dead {
+		words.H -= 12
 	}
-	sign := box.Middle()
-	label(&look, scene.Box{X: box.X, Y: box.Y, W: box.W, H: box.H - 12}, scene.Text2, r.name)
-	if len(look.Parts) > 1 {
+	if label(&look, words, scene.Text2, r.name); len(look.Parts) > 1 && r.lowered {
+		sign.X = look.Parts[1].Bounds().Right() + 7
+	} else if len(look.Parts) > 1 {
 		sign.Y += 8
 	}
-	if side := min(7, box.W-2); side >= 4 {
+	if side := min(7, box.W-2); r.dead && side >= 3 {
 		look.Add(scene.Cross(crossInk, scene.Around(sign.X, sign.Y, side, side)))
 	}
 	return look
@@ -194,17 +206,18 @@ func (v *memory) drawRemains(size scene.Size, e extent, r remains) scene.Look {
 // drawCrowd fills a crowd's place to the height at which objects fill its addresses.
 func (v *memory) drawCrowd(size scene.Size, e extent, c crowd) scene.Look {
 	look, box := v.inset(size, e, zEdge)
-	ink := roleInk(v.spaces[e.space].Role)
-	stacked := func(b scene.Box) []scene.Part {
+	stacked := func(ink scene.Ink, b scene.Box) []scene.Part {
 		return []scene.Part{scene.Rect(ink, b, 0), scene.Rect(scene.Ink{Fill: ink.Stroke}, scene.Box{X: b.X, Y: b.Bottom() - 3, W: b.W, H: 3}, 0)}
 	}
-	v.legend.Add(rankSpace, v.say(t("many objects, summed up", "多个对象，合并显示")), stacked)
+	v.legend.Add(rankSpace, v.say(t("many objects, summed up", "多个对象，合并显示")), func(b scene.Box) []scene.Part {
+		return stacked(tinted(scene.Text2, scene.Rule), b)
+	})
 	if c.bytes < e.Size {
 		filled := max(3, box.H*float64(c.bytes)/float64(e.Size))
 		box.Y, box.H = box.Bottom()-filled, filled
 		v.note(t("a lower block has more holes", "块越矮，其中空洞越多"))
 	}
-	look.Add(stacked(box)...)
+	look.Add(stacked(roleInk(v.spaces[e.space].Role), box)...)
 	switch count := grouped(int64(c.objects)); {
 	case c.bytes < e.Size:
 	case c.objects == 0:
@@ -254,14 +267,23 @@ func (v *memory) drawCards(size scene.Size, e extent, state cardState) scene.Loo
 
 func (v *memory) drawTrail(size scene.Size, tr trail, active bool) scene.Look {
 	source, goal := v.box(size, tr.from), v.box(size, tr.to)
-	from, to := scene.Point{X: source.Middle().X, Y: source.Bottom() - 3}, scene.Point{X: goal.Middle().X, Y: goal.Bottom() - 2}
-	control := scene.Point{X: (from.X + to.X) / 2, Y: from.Y + min(46, 24+math.Abs(to.X-from.X)/12)}
-	if source.Y != goal.Y {
-		to.Y = goal.Y + 2
-		if goal.Y < source.Y {
-			from.Y, to.Y = source.Y+3, goal.Bottom()-2
-		}
-		control = scene.Point{X: to.X, Y: from.Y + (to.Y-from.Y)*0.4}
+	if tr.lowered {
+		source = v.lane(size, tr.from)
+	}
+	from, to := scene.Point{X: source.Middle().X, Y: source.Bottom() - 3}, scene.Point{X: goal.Middle().X, Y: goal.Bottom() - 3}
+	if tr.lowered {
+		from.Y = source.Bottom()
+	}
+	switch {
+	case goal.Y > source.Y:
+		to.Y = goal.Y + 3
+	case goal.Y < source.Y:
+		from.Y = source.Y
+	}
+	y1, y2 := from.Y+(to.Y-from.Y)*0.6, to.Y-(to.Y-from.Y)*0.8
+	if goal.Y == source.Y { // longer ways dip deeper, so that they can be told apart
+		y1 = from.Y + min(36, 22+math.Abs(to.X-from.X)/30)
+		y2 = y1
 	}
 	ink, meaning := trailInk, t("moved", "已移动")
 	if tr.planned {
@@ -278,7 +300,7 @@ func (v *memory) drawTrail(size scene.Size, tr trail, active bool) scene.Look {
 	if tr.objects > 1 {
 		v.note(t("a thick arrow may stand for many objects", "粗箭头可代表多个对象"))
 	}
-	look.Add(scene.Arrow(bold, from, control, to)...)
+	look.Add(scene.Swoop(bold, from, y1, y2, to)...)
 	return look
 }
 
@@ -286,7 +308,7 @@ func (v *memory) drawTrail(size scene.Size, tr trail, active bool) scene.Look {
 func (v *memory) drawRequest(size scene.Size, r request, _ struct{}) scene.Look {
 	b := v.bars[size][r.space]
 	width := max(b.W*float64(r.bytes)/float64(max(1, v.spaces[r.space].Size)), b.ruler.At(r.addr+r.bytes)-b.ruler.At(r.addr), 4)
-	box := scene.Box{Y: b.footer + footerHeight - 1, W: min(width, size.Width()-10), H: requestHeight - 4}
+	box := scene.Box{Y: b.footer + footerHeight, W: min(width, size.Width()-10), H: laneHeight - 4}
 	box.X = min(b.X+b.ruler.At(r.addr), size.Width()-5-box.W)
 	format := t("%s needs %s", "%s 需要 %s")
 	if r.refused {

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/heaplab/gclab/charts/internal/layout"
 	"github.com/heaplab/gclab/charts/internal/scene"
 	"github.com/heaplab/gclab/gclab/trace"
@@ -8,11 +10,11 @@ import (
 
 // The parts of a row of spaces, in pixels from top to bottom.
 const (
-	headerHeight  = 21
-	barHeight     = 38
-	cardsHeight   = 9
-	footerHeight  = 24
-	requestHeight = 20
+	headerHeight = 21
+	barHeight    = 38
+	cardsHeight  = 9
+	footerHeight = 24
+	laneHeight   = 20 // for a request that does not fit, or what was there before
 )
 
 // bar is where a space is drawn.
@@ -41,14 +43,33 @@ func (v *memory) rows() (rows [][]int) {
 	return rows
 }
 
+func (v *memory) rowOf(space int) []int {
+	rows := v.rows()
+	return rows[slices.IndexFunc(rows, func(row []int) bool { return slices.Contains(row, space) })]
+}
+
+// lane gives the place of an extent in the lane under its space.
+func (v *memory) lane(size scene.Size, e extent) scene.Box {
+	box := v.box(size, e)
+	box.Y, box.H = v.bars[size][e.space].footer+footerHeight, laneHeight-4
+	return box
+}
+
 func (v *memory) arrange(size scene.Size) []bar {
 	const side, gap = 5.0, 12.0
-	things, requested := make([][]layout.Range, len(v.spaces)), make([]bool, len(v.spaces))
+	things, hasLane := make([][]layout.Range, len(v.spaces)), make([]bool, len(v.spaces))
+	widestName := make([]float64, len(v.spaces))
 	for _, b := range v.blocks.All() {
 		things[b.space] = append(things[b.space], layout.Range{Start: b.Addr, End: b.End()})
+		if !b.crowded && b.kind.IsPrograms() {
+			widestName[b.space] = max(widestName[b.space], scene.Tiny.Measure(b.name)+6, 14)
+		}
 	}
 	for r := range v.requests.All() {
-		requested[r.space] = true
+		hasLane[r.space] = true
+	}
+	for e, r := range v.remains.All() {
+		hasLane[e.space] = hasLane[e.space] || r.lowered
 	}
 
 	bars, y := make([]bar, len(v.spaces)), 0.0
@@ -69,15 +90,15 @@ func (v *memory) arrange(size scene.Size) []bar {
 			space := v.spaces[i]
 			width := (size.Width() - 2*side - gap*float64(len(row)-1)) * weight(i) / total
 			b := bar{Box: scene.Box{X: x, Y: y + headerHeight, W: width, H: barHeight}}
-			b.ruler = layout.NewRuler(layout.Range{Start: space.Addr, End: space.End()}, width, things[i], 26)
+			b.ruler = layout.NewRuler(layout.Range{Start: space.Addr, End: space.End()}, width, things[i], max(min(widestName[i], 56), 4), 3)
 			if b.ruler.Stretched {
 				v.note(t("small objects are enlarged", "小对象已放大显示"))
 			}
 			if b.footer = b.Bottom(); v.cards && space.Role == trace.Old {
 				b.footer += cardsHeight
 			}
-			if bottom = max(bottom, b.footer+footerHeight); requested[i] {
-				bottom = b.footer + footerHeight + requestHeight
+			if bottom = max(bottom, b.footer+footerHeight); hasLane[i] {
+				bottom = b.footer + footerHeight + laneHeight
 			}
 			bars[i], x = b, x+width+gap
 		}

@@ -19,7 +19,9 @@ type moment struct {
 
 	actors  []*actor // the objects in the heap, by address
 	cast    map[trace.ID]*actor
+	lost    []*actor // freed although they were reachable
 	request *request
+	before  []extent // what was in use before a collection whose events were not kept
 
 	// The aftermath stays in the picture until the program moves on, so that one picture shows a whole collection.
 	ghosts   []*actor
@@ -36,9 +38,11 @@ type actor struct {
 	*trace.Life
 	subject  int
 	garbage  bool
-	reached  bool          // by the latest collection
-	via      pointer       // which it was reached through
-	origin   *trace.Place  // where it was before it moved
+	touched  bool
+	reached  bool         // by the latest collection
+	via      pointer      // which it was reached through
+	origin   *trace.Place // where it was before it moved
+	movedFor trace.Reason
 	lastHeld []trace.Field // for a ghost, the fields that it died with
 }
 
@@ -160,19 +164,23 @@ func (m *moment) severs(e trace.Event) bool {
 }
 
 func (m *moment) touch(a *actor, e trace.Event) {
-	if !a.reached && a.origin == nil {
-		m.touched = append(m.touched, a)
+	if !a.touched {
+		a.touched, m.touched = true, append(m.touched, a)
 	}
 	if e.Kind == trace.Shade || e.Reason.IsCopy() {
 		a.reached, a.via = true, pointerOf(e)
 	}
-	if e.Kind == trace.Move && a.origin == nil && e.Addr != a.Addr {
-		a.origin, m.unsorted = &trace.Place{Space: a.Space, Addr: a.Addr}, true
+	if e.Kind == trace.Move && e.Addr != a.Addr {
+		a.origin, m.unsorted = cmp.Or(a.origin, &trace.Place{Space: a.Space, Addr: a.Addr}), true
+		a.movedFor = e.Reason
 	}
 }
 
 func (m *moment) bury(a *actor) {
 	a.lastHeld, m.ghosts = a.Fields, append(m.ghosts, a)
+	if m.reach != nil && m.reach.Strength(a.ID) == trace.Strongly {
+		m.lost = append(m.lost, a)
+	}
 	m.unsorted, m.rewired = true, true
 	m.settling = m.settling || m.Collecting == "" && m.Phase == ""
 }
@@ -196,6 +204,12 @@ func (m *moment) moveOn(e trace.Event) {
 		if m.request != nil && m.request.refused {
 			m.request = nil
 		}
+		if m.request != nil && m.settling { // another try for the same allocation adds to the same picture
+			for _, a := range m.touched {
+				a.reached, a.via = false, pointer{}
+			}
+			return
+		}
 	default:
 		return
 	}
@@ -203,7 +217,7 @@ func (m *moment) moveOn(e trace.Event) {
 		m.cuts = nil
 	}
 	for _, a := range m.touched {
-		a.reached, a.via, a.origin = false, pointer{}, nil
+		a.touched, a.reached, a.via, a.origin = false, false, pointer{}, nil
 	}
 	m.ghosts, m.touched, m.settling = m.ghosts[:0], m.touched[:0], false
 }
@@ -264,4 +278,23 @@ func (m *moment) inFocus(a *actor) bool {
 
 func (m *moment) hasRoot(key rootKey) bool {
 	return slices.ContainsFunc(m.Roots, func(root trace.Root) bool { return keyOf(root) == key })
+}
+
+// dangles reports whether the program can still follow a pointer to an object that was freed.
+func (m *moment) dangles(p pointer) bool {
+	holder, target := m.cast[p.from], m.cast[p.to]
+	return target != nil && target.Dead && (holder == nil || !holder.Dead && !holder.garbage && !holder.Type.IsReference())
+}
+
+// dangling lists the freed objects that the program still points to. They stay in the picture, as a warning.
+func (m *moment) dangling() (lost []*actor) {
+	for _, a := range m.lost {
+		holds := func(holder *actor) bool {
+			return slices.ContainsFunc(holder.Fields, func(f trace.Field) bool { return f.Target == a.ID }) && m.dangles(pointer{from: holder.ID, to: a.ID})
+		}
+		if slices.ContainsFunc(m.actors, holds) || slices.ContainsFunc(m.Roots, func(r trace.Root) bool { return r.Target == a.ID }) {
+			lost = append(lost, a)
+		}
+	}
+	return lost
 }

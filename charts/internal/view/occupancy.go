@@ -34,7 +34,7 @@ func newOccupancy(l lang.Lang, tr *trace.Trace, methodArea bool) *occupancy {
 	}
 	v := &occupancy{canvas: newCanvas(l, name), trace: tr, methodArea: methodArea, steps: map[int]int{}}
 	v.cursor = scene.NewLayer(v.panel, func(size scene.Size, _ struct{}, rest int64) scene.Look {
-		return v.drawCursor(size, v.plot, v.plot.MaxX*float64(rest)/cursorRest)
+		return v.drawCursor(size, v.plot, float64(v.trace.Now.Allocated)*float64(rest)/cursorRest)
 	})
 	return v
 }
@@ -66,7 +66,7 @@ func (v *occupancy) finish() *scene.Panel {
 		look.Add(s.signs(size, v.plot)...)
 		return look
 	})
-	return v.close()
+	return v.panel
 }
 
 // sawtooth plots one run. Comparisons use it too.
@@ -118,11 +118,13 @@ func (s sawtooth) limit() float64 {
 }
 
 func (s sawtooth) plot(samples []trace.Sample, steps map[int]int) *scene.Plot {
-	samples = append(slices.Clip(samples), s.trace.Now)
+	// The plot runs on a little, to show the level that a last collection left.
+	beyond := trace.Sample{Allocated: s.trace.Now.Allocated + s.trace.Now.Allocated/40 + 1, Used: s.trace.Now.Used}
+	samples = append(slices.Clip(samples), s.trace.Now, beyond)
 	if samples[0].Allocated > 0 {
-		samples = slices.Insert(samples, 0, trace.Sample{})
+		samples = slices.Insert(samples, 0, s.baseline())
 	}
-	plot := &scene.Plot{MaxX: float64(max(1, s.trace.Now.Allocated)), MaxY: 1}
+	plot := &scene.Plot{MaxX: float64(beyond.Allocated), MaxY: 1}
 	heights := make([]float64, len(samples))
 	for _, band := range s.strata() {
 		values := make([]scene.Value, len(samples))
@@ -145,11 +147,21 @@ func (s sawtooth) plot(samples []trace.Sample, steps map[int]int) *scene.Plot {
 	return plot
 }
 
+// baseline is the heap before the program's first object.
+func (s sawtooth) baseline() (start trace.Sample) {
+	for _, o := range s.trace.Start.Objects {
+		if o.Type == trace.JVMOwn {
+			start.Used[s.trace.Start.Spaces[o.Space].Role] += o.Size
+		}
+	}
+	return start
+}
+
 func (s sawtooth) markers(steps map[int]int) []scene.Series {
 	generational := narrate.Generational(s.trace.Start.Spaces)
 	var all []scene.Series
 	for _, kind := range collectionKinds {
-		series := kind.series(s.canvas, generational)
+		series := kind.series(s.canvas, generational || s.mixed)
 		collections := slices.DeleteFunc(slices.Clone(s.trace.Collections), func(c trace.Collection) bool { return !kind.has(c) })
 		if len(collections) > maxMarkers {
 			s.note(t("collections are too many to mark each one", "回收次数太多，未逐一标出"))
@@ -183,7 +195,7 @@ func (s sawtooth) signs(size scene.Size, plot *scene.Plot) (parts []scene.Part) 
 	for _, failure := range s.trace.Failures {
 		if failure.Area.IsMethodArea() == s.methodArea {
 			top := plot.Place(size, scene.Point{X: float64(failure.Allocated), Y: plot.MaxY})
-			parts = append(parts, scene.Line(crossInk, top.X, top.Y, top.X, box.Bottom()), cross(scene.Point{X: top.X, Y: top.Y - 3}))
+			parts = append(parts, scene.Line(crossInk, top.X, top.Y, top.X, box.Bottom()), cross(scene.Point{X: top.X, Y: top.Y + 6}))
 			s.legend.Add(rankSign+1, "OutOfMemoryError", func(b scene.Box) []scene.Part { return []scene.Part{cross(b.Middle())} })
 		}
 	}

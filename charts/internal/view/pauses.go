@@ -81,7 +81,7 @@ func (v *pauses) finish() *scene.Panel {
 		return look
 	})
 	v.note(t("in work units, not time", "单位是工作量，不是时间"))
-	return v.close()
+	return v.panel
 }
 
 // columns groups a run's pauses so that each bar is wide enough to see.
@@ -93,10 +93,10 @@ func columns(tr *trace.Trace) [][]trace.Collection {
 func (c *canvas) pausePlot(tr *trace.Trace, steps map[int]int) (*scene.Plot, scale) {
 	groups, generational := columns(tr), narrate.Generational(tr.Start.Spaces)
 	// Spare columns keep a few bars from filling the width, and leave room for the title of the axis.
-	plot := &scene.Plot{Columns: true, MaxX: float64(max(len(groups), 8)), MaxY: float64(max(1, tr.Totals.LongestPause))}
+	plot := &scene.Plot{Columns: true, MaxX: float64(max(len(groups)+len(groups)/12+1, 8)), MaxY: float64(max(1, tr.Totals.LongestPause))}
 	labels := make([]string, len(groups))
 	for _, kind := range collectionKinds {
-		series := kind.series(c, generational)
+		series := kind.series(c, generational || c.mixed)
 		series.Shape = scene.Bars
 		for i, group := range groups {
 			longest := slices.MaxFunc(group, func(a, b trace.Collection) int { return cmp.Compare(a.Pause, b.Pause) })

@@ -37,13 +37,13 @@ func postMortem(l lang.Lang, f trace.Failure) *scene.Panel {
 	c.compose(func(size scene.Size) (look scene.Look, y float64) {
 		y = look.Paragraph(scene.Plain, 2, 0, size.Width()-4, lines[0]) + 4
 		y = drawMeasures(&look, size, y, room, most)
-		if len(holders) > 0 {
+		if len(holders) > 0 && f.Diagnosis != trace.Fragmented && f.Diagnosis != trace.TooLarge {
 			y = look.Paragraph(scene.Strong, 2, y+6, size.Width(), c.say(t("What would be freed if each of these died", "若下列对象死亡，各能释放多少"))) + 2
 			y = drawMeasures(&look, size, y, holders, most)
 		}
 		return look, y + 6
 	})
-	return c.close()
+	return c.panel
 }
 
 func drawMeasures(look *scene.Look, size scene.Size, y float64, measures []measure, most int64) float64 {

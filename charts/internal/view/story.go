@@ -20,6 +20,7 @@ type story struct {
 	views        []view
 	whys         *whys // nil if no view has objects to click
 	poster       poster
+	causes       []string // why the collections in the aftermath ran
 }
 
 func tell(show *scene.Show, l lang.Lang, tr *trace.Trace, views []view, explains bool) {
@@ -36,7 +37,10 @@ func tell(show *scene.Show, l lang.Lang, tr *trace.Trace, views []view, explains
 	if tr.End != nil {
 		s.conclude(tr.Collections[before:])
 	}
-	s.poster.choose(show)
+	show.Poster = s.poster.choose(len(show.Steps) - 1)
+	if last := &show.Steps[len(show.Steps)-1]; last.Recap == "" {
+		last.Recap = s.epilogue()
+	}
 }
 
 func (s *story) emit(step scene.Step) {
@@ -47,7 +51,8 @@ func (s *story) emit(step scene.Step) {
 	for _, v := range s.views {
 		v.watch(&s.moment)
 	}
-	s.poster.watch(&s.moment, step.Text)
+	s.poster.watch(&s.moment)
+	step.Recap = s.recap(step)
 	s.show.Steps = append(s.show.Steps, step)
 	s.step++
 	s.event, s.ended = trace.Event{}, nil
@@ -61,6 +66,14 @@ func (s *story) summarise(c *trace.Collection) {
 	}
 	s.load(trace.Snapshot{Allocated: c.Allocated, Spaces: spaces, Aggregated: true})
 	s.summary, s.ended = c, c
+	for i, space := range spaces {
+		if (space.Role == trace.From || space.Role == trace.To) && (c.Kind == trace.Minor && !c.Skipped || !s.generational) {
+			space.Role = trace.From + trace.To - space.Role // the half that is To now was From then
+		}
+		if used := c.Before[space.Role]; used > spaces[i].Used {
+			s.before = append(s.before, extent{i, trace.Span{Addr: space.Addr, Size: used}})
+		}
+	}
 	heading := t("Summary only", "仅有摘要").In(s.lang)
 	if c.Merged > 1 {
 		heading = t("The longest of %d collections", "相邻 %d 次回收中停顿最长的一次").In(s.lang, c.Merged)
@@ -103,7 +116,9 @@ func (s *story) replay(step scene.Step) {
 		text := narrate.Step(s.lang, s.State, e)
 		if text != "" {
 			s.emit(step)
-			s.moveOn(e)
+			if s.moveOn(e); !s.settling && s.Collecting == "" && s.request == nil {
+				s.causes = nil
+			}
 			s.event = e
 		}
 		if s.whys != nil {
@@ -128,7 +143,16 @@ func (s *story) replay(step scene.Step) {
 
 // conclude adds the heap as it was after collections that were too large to follow.
 func (s *story) conclude(collections []trace.Collection) {
+	var before []extent
+	for _, a := range s.actors {
+		if n := len(before) - 1; n >= 0 && before[n].space == a.Space && before[n].End() == a.Addr {
+			before[n].Size += a.Size
+		} else {
+			before = append(before, extentOf(a))
+		}
+	}
 	s.load(*s.trace.End)
+	s.before = before
 	step := scene.Step{Stop: scene.Chapter}
 	for i := range collections {
 		s.ended, step.Code = &collections[i], s.statement(collections[i].Statement)

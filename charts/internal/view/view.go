@@ -21,7 +21,9 @@ func Build(figure trace.Figure) (*scene.Show, error) {
 	show := &scene.Show{Lang: string(l), Words: playerWords(l)}
 	switch {
 	case figure.Trace != nil:
-		return show, showTrace(show, l, figure.Trace, figure.Views)
+		if err := showTrace(show, l, figure.Trace, figure.Views); err != nil {
+			return nil, err
+		}
 	case figure.Comparison != nil:
 		showComparison(show, l, figure.Comparison)
 	case figure.JVMCheck != nil:
@@ -29,6 +31,7 @@ func Build(figure trace.Figure) (*scene.Show, error) {
 	default:
 		return nil, nil
 	}
+	show.Finish()
 	return show, nil
 }
 
@@ -41,12 +44,14 @@ type view interface {
 // canvas is what every view has.
 type canvas struct {
 	panel  *scene.Panel
-	legend scene.Legend
+	legend *scene.Legend
 	lang   lang.Lang
+	mixed  bool // it shows heaps with generations, perhaps beside others
 }
 
 func newCanvas(l lang.Lang, name lang.Text) *canvas {
-	return &canvas{panel: &scene.Panel{Name: name.In(l)}, lang: l}
+	panel := &scene.Panel{Name: name.In(l)}
+	return &canvas{panel: panel, legend: &panel.Legend, lang: l}
 }
 
 func (c *canvas) say(text lang.Text, args ...any) string { return text.In(c.lang, args...) }
@@ -61,11 +66,6 @@ func (c *canvas) compose(draw func(scene.Size) (look scene.Look, height float64)
 		c.panel.Heights[size] = height
 		return look
 	})
-}
-
-func (c *canvas) close() *scene.Panel {
-	c.panel.Finish(&c.legend)
-	return c.panel
 }
 
 func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.View) error {
@@ -129,7 +129,7 @@ func check(tr *trace.Trace) error {
 
 // suitable picks the views that have something to tell about a trace.
 func suitable(tr *trace.Trace) []trace.View {
-	objects, pointers := len(tr.Start.Objects), 0
+	objects, pointers, aboutRoots := len(tr.Start.Objects), 0, tr.Counting
 	for _, o := range tr.Start.Objects {
 		pointers += len(o.Fields)
 	}
@@ -138,6 +138,8 @@ func suitable(tr *trace.Trace) []trace.View {
 			objects++
 		} else if e.Kind == trace.Link {
 			pointers++
+		} else if e.Kind == trace.SetRoot && (e.Root.Kind != trace.StackLocal || e.Root.Frame != "") {
+			aboutRoots = true
 		}
 	}
 	collections := tr.Totals.Collections
@@ -156,7 +158,7 @@ func suitable(tr *trace.Trace) []trace.View {
 		view trace.View
 		when bool
 	}{
-		{trace.GraphView, !crowded && !long && (pointers > 0 || objects > 0 && objects <= 16 && tr.CardSize == 0)},
+		{trace.GraphView, !crowded && !long && (pointers > 0 || tr.CardSize == 0 && objects > 0 && (objects <= 4 || aboutRoots && objects <= 16))},
 		{trace.MemoryView, true},
 		{trace.OccupancyView, long && (collections > 0 || !crowded) || collections >= 3 && tr.Now.Allocated > tr.Totals.Usable},
 		{trace.PausesView, long && collections >= 3},

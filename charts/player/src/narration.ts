@@ -7,11 +7,12 @@ export class Narration {
   private readonly live = element("div", { "aria-live": "polite" });
 
   constructor(steps: Step[]) {
-    // The longest step, unseen, holds the room open, so that the pictures below never jump.
-    const longest = (field: "text" | "code" | "heading"): string =>
-      steps.reduce((best, step) => ((step[field]?.length ?? 0) > best.length ? (step[field] ?? "") : best), "");
-    const tallest = lines({ text: longest("text"), code: longest("code"), heading: longest("heading") });
-    this.node = element("div", { class: "narration" }, this.live, element("div", { class: "spacer" }, ...tallest));
+    // The longest steps, unseen, hold the room open, so that the pictures below never jump.
+    const length = ({ text, recap = "" }: Step): number => text.length + recap.length;
+    const longestFirst = steps.toSorted((a, b) => length(b) - length(a));
+    const tallest = [longestFirst[0], longestFirst.find((step) => step.recap), longestFirst.find((step) => step.code && step.heading)];
+    const spacers = tallest.flatMap((step) => (step ? [element("div", { class: "spacer" }, ...lines(step))] : []));
+    this.node = element("div", { class: "narration" }, this.live, ...spacers);
   }
 
   update(step: Step, playing: boolean): void {
@@ -20,9 +21,9 @@ export class Narration {
   }
 }
 
-function lines({ text, code, heading }: Step): HTMLElement[] {
+function lines({ text, recap = "", code, heading }: Step): HTMLElement[] {
   const context = element("div", { class: "context" });
   if (heading) context.append(element("b", {}, heading));
   if (code) context.append(element("code", { title: code }, code));
-  return [element("p", { class: "sentence" }, text), context];
+  return [element("p", { class: "sentence" }, text), element("p", { class: "recap" }, recap), context];
 }

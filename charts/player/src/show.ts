@@ -30,6 +30,8 @@ export type Words = Record<
 
 export interface Step {
   text: string;
+  /** What led up to the step, for whoever sees only this one. */
+  recap?: string;
   code?: string;
   /** Names the chapter and section that the step is in, if any. */
   heading?: string;

@@ -18,6 +18,7 @@ export async function saveStep({ show, paint }: Pen, step: Step, pictures: strin
   const paragraphs = [
     { text: [show.title, step.heading].filter(Boolean).join(" · "), font: `bold 15px ${show.font}`, colour: "ink" },
     { text: step.text, font: `15px ${show.font}`, colour: "ink" },
+    { text: step.recap ?? "", font: `13px ${show.font}`, colour: "ink" },
     { text: step.code ?? "", font: "13px monospace", colour: "muted" },
   ];
   const lines = paragraphs.flatMap((paragraph) => {

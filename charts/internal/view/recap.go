@@ -1,0 +1,103 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/narrate"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// namesInRecap is how many objects a recap names before it only counts them.
+const namesInRecap = 5
+
+// outcomes says what became of some objects, and why, in the order in which a recap tells it.
+var outcomes = []struct {
+	fate trace.Reason
+	text lang.Text
+}{
+	{trace.Lost, t("Freed although still reachable: %s.", "仍然可达却被释放：%s。")},
+	{trace.Unreachable, t("Unreachable, so freed: %s.", "从根出发不可达，已释放：%s。")},
+	{trace.OnlyWeak, t("Not strongly reachable, so freed: %s.", "没有强引用，已释放：%s。")},
+	{trace.Unloaded, t("Unloaded with the loader: %s.", "随类加载器一同卸载：%s。")},
+	{trace.CountZero, t("Count 0, so freed: %s.", "计数归零，已释放：%s。")},
+	{trace.Survived, t("Reached, so copied: %s.", "可达，已复制：%s。")},
+	{trace.Slid, t("Slid down to close the gaps: %s.", "向前滑动，填补空洞：%s。")},
+	{trace.Tenured, t("Promoted for reaching the age threshold: %s.", "年龄达到阈值，已晋升：%s。")},
+	{trace.Overflow, t("Promoted early, since To had no room: %s.", "To 区放不下，提前晋升：%s。")},
+	{trace.Gathered, t("Moved to Old by the Full GC: %s.", "被 Full GC 移入老年代：%s。")},
+	{trace.Floating, t("Unreachable, but not freed: %s.", "不可达，但未被释放：%s。")},
+}
+
+// recap tells what the aftermath shows: why the collection ran, and what it did to whom.
+// It is "" while there is nothing finished to tell.
+func (s *story) recap(step scene.Step) string {
+	e := s.event
+	switch {
+	case e.Kind == trace.NoRoom && len(s.causes) == 0,
+		e.Kind == trace.Begin && len(s.causes) == 0 && e.Reason != trace.SystemGC && e.Reason != trace.Requested,
+		e.Kind == trace.Note && (e.Reason == trace.Unsafe || e.Reason == trace.PromotionFailed) && len(s.causes) < 2:
+		s.causes = append(s.causes, step.Text)
+	case s.settling && s.Collecting == "" && e.Kind != trace.Count && e.Kind != trace.NoRoom:
+		sentences := slices.Clone(s.causes)
+		if e.Kind == trace.Alloc && len(sentences) > 0 {
+			sentences[0] = t("At first it did not fit, which set off a collection.", "起初放不下，于是触发了回收。").In(s.lang)
+		}
+		return s.join(append(sentences, s.fates()...))
+	}
+	return ""
+}
+
+// epilogue is the recap of a last step that follows no collection.
+func (s *story) epilogue() string {
+	if n := len(s.trace.Failures); n > 0 && s.Aggregated && s.trace.Failures[n-1].Allocated == s.Allocated {
+		title, lines := narrate.PostMortem(s.lang, s.trace.Failures[n-1])
+		return s.join([]string{title + t(".", "。").In(s.lang), lines[0]})
+	}
+	if s.Collecting != "" || s.Phase != "" {
+		return ""
+	}
+	return s.join(s.fates())
+}
+
+func (s *story) fates() (sentences []string) {
+	names := map[trace.Reason][]string{}
+	add := func(fate trace.Reason, a *actor) {
+		if a.Type != trace.Filler {
+			names[fate] = append(names[fate], a.Name)
+		}
+	}
+	for _, a := range s.ghosts {
+		if slices.Contains(s.lost, a) && a.Fate.Reason != trace.CountZero {
+			add(trace.Lost, a)
+		} else if a.Fate.Reason == trace.Unreachable && a.Cleared.Reason != "" && !a.Type.IsReference() {
+			add(trace.OnlyWeak, a)
+		} else {
+			add(a.Fate.Reason, a)
+		}
+	}
+	for _, a := range s.touched {
+		if a.origin != nil && !a.Dead {
+			add(a.movedFor, a)
+		}
+	}
+	for _, a := range s.actors {
+		if a.garbage {
+			add(trace.Floating, a)
+		}
+	}
+	for _, outcome := range outcomes {
+		if all := names[outcome.fate]; len(all) > namesInRecap {
+			sentences = append(sentences, outcome.text.In(s.lang, narrate.Objects(len(all))))
+		} else if len(all) > 0 {
+			sentences = append(sentences, outcome.text.In(s.lang, strings.Join(all, t(", ", "、").In(s.lang))))
+		}
+	}
+	return sentences
+}
+
+func (s *story) join(sentences []string) string {
+	return strings.Join(sentences, t(" ", "").In(s.lang))
+}
