@@ -2,6 +2,7 @@ package gclab
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/heaplab/gclab/gclab/heap"
@@ -52,13 +53,20 @@ func (list flagList) heapSize() (size int64, note lang.Text) {
 func (list flagList) tune(s *heap.Settings, c Collector) flagReport {
 	report := flagReport{late: list.late}
 	for _, f := range list.flags {
-		if f.tuneHeap(s, c) || c.generational() && f.tuneGenerations(s, c) {
+		if f.tuneHeap(s, c) || f.name == "newsize" && c.generational() && list.fixesYoung(f) || c.generational() && f.tuneGenerations(s, c) {
 			report.modelled = append(report.modelled, f.text)
 		} else {
 			report.ignored = append(report.ignored, f.text)
 		}
 	}
 	return report
+}
+
+// fixesYoung reports whether -XX:NewSize only repeats the young generation's largest size.
+func (list flagList) fixesYoung(newSize flag) bool {
+	return slices.ContainsFunc(list.flags, func(f flag) bool {
+		return (f.name == "xmn" || f.name == "maxnewsize") && f.number(1, heap.MaxHeap) == newSize.number(1, heap.MaxHeap)
+	})
 }
 
 // tuneHeap applies a flag that any collector heeds, and reports whether it is one.

@@ -98,7 +98,7 @@ func (s step) setRoot() string {
 	case s.Root.Frame == trace.BuilderFrame, s.Reason == trace.Bound:
 		return ""
 	case target == nil:
-		return s.say(t("%s is now null. That frees nothing by itself.", "%s 被置为 null，这本身并不释放内存。"), Root(*s.Root))
+		return s.say(t("%s is now null.", "%s 被置为 null。"), Root(*s.Root))
 	case s.Root.Kind == trace.Monitor:
 		return s.say(t("A thread locks %s, which makes it a root.", "线程锁住了 %s，这把锁成为一个根。"), target.Name)
 	}
