@@ -6,8 +6,12 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/heaplab/gclab/gclab/lang"
 )
 
 var root = &cobra.Command{
@@ -27,5 +31,21 @@ func main() {
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "gclab:", err)
 		os.Exit(1)
+	}
+}
+
+var interrupted = lang.T("interrupted", "已中断")
+
+// untilStopped lets a command clean up after Ctrl-C or a closed terminal, which end its context instead of the process.
+func untilStopped(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		cmd.SetContext(ctx)
+		err := run(cmd, args)
+		if err != nil && ctx.Err() != nil {
+			return interrupted.Err()
+		}
+		return err
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/heaplab/gclab/gclab/lang"
@@ -34,15 +33,17 @@ var (
 	msgStopped = lang.T("JupyterLab stopped (%v); its messages are above", "JupyterLab 已退出（%v）；详见上方输出")
 )
 
+// CheckPort reports whether a [Server] could have the port.
+func CheckPort(port int) error {
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+	if err != nil {
+		return msgPort.Err(port, err)
+	}
+	return listener.Close()
+}
+
 // Serve runs JupyterLab on loopback, behind a token, until ctx ends or the learner shuts it down.
 func (j Jupyter) Serve(ctx context.Context, s Server) error {
-	if s.Port != 0 {
-		listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(s.Port)))
-		if err != nil {
-			return msgPort.Err(s.Port, err)
-		}
-		listener.Close()
-	}
 	private, err := os.MkdirTemp("", "gclab-lab-")
 	if err != nil {
 		return err
@@ -60,7 +61,7 @@ func (j Jupyter) Serve(ctx context.Context, s Server) error {
 	if err := os.WriteFile(configPath, config, 0o600); err != nil {
 		return err
 	}
-	cmd := command(ctx, j.lab, append([]string{"--config=" + configPath, "--log-level=ERROR"}, s.Args...)...)
+	cmd := command(ctx, j.lab, append([]string{"--config=" + configPath}, s.Args...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = private, s.Log, s.Log
 	cmd.Env = append(os.Environ(), "JUPYTER_RUNTIME_DIR="+private)
 	if err := cmd.Start(); err != nil {
@@ -91,7 +92,7 @@ func (s Server) page() string { return (&url.URL{Path: "lab/tree/" + s.First}).E
 
 func (s Server) config(token string) any {
 	type section = map[string]any
-	server := section{"ip": "127.0.0.1", "root_dir": s.Dir, "allow_root": true}
+	server := section{"ip": "127.0.0.1", "root_dir": s.Dir, "allow_root": true, "log_level": "ERROR"}
 	if s.Port != 0 {
 		server["port"], server["port_retries"] = s.Port, 0
 	}
@@ -102,6 +103,7 @@ func (s Server) config(token string) any {
 		"LabApp": section{
 			"default_url":  "/" + s.page(),
 			"open_browser": s.OpenBrowser,
+			"log_level":    "ERROR",
 			// These three would each call out to the internet.
 			"news_url":                nil,
 			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",

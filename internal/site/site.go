@@ -101,7 +101,8 @@ type column struct {
 	Lessons []link
 }
 
-const indexFile = "index.html"
+// Index is the page of a site that lists the others.
+const Index = "index.html"
 
 var (
 	languageName = lang.T("English", "简体中文")
@@ -135,7 +136,7 @@ func (p *page) linkTo(other *page) link {
 }
 
 func (p *page) link(pages []*page) {
-	p.Home = p.address(indexFile)
+	p.Home = p.address(Index)
 	for _, other := range pages {
 		if other.folder() == p.folder() {
 			p.Lessons = append(p.Lessons, p.linkTo(other))
@@ -154,7 +155,7 @@ func (p *page) link(pages []*page) {
 }
 
 func newIndex(pages []*page) *page {
-	index := &page{file: indexFile, Title: "gclab", Lang: lang.English}
+	index := &page{file: Index, Title: "gclab", Lang: lang.English}
 	for i, p := range pages {
 		if i == 0 || p.folder() != pages[i-1].folder() {
 			title := words["contents"]

@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/heaplab/gclab/charts"
-	"github.com/heaplab/gclab/gclab/trace"
 	"github.com/heaplab/gclab/internal/notebook"
 	"github.com/heaplab/gclab/internal/site"
 	"github.com/heaplab/gclab/internal/testenv"
@@ -83,11 +82,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestAPageHoldsTheBundleOnce(t *testing.T) {
-	chart, err := charts.Render(trace.Figure{Trace: &trace.Trace{}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	output := notebook.Output{Type: notebook.DisplayData, Data: notebook.Bundle{"text/html": chart.HTML}}
+	output := notebook.Output{Type: notebook.DisplayData, Data: notebook.Bundle{"text/html": "<p>chart</p>" + charts.Bundle()}}
 	_, html := pageOf(t, notebook.Cell{Type: notebook.Code, Source: "lab.Show()", Outputs: []notebook.Output{output, output, output}})
 	if n := strings.Count(html, charts.Bundle()); n != 1 {
 		t.Errorf("the bundle is there %d times", n)
