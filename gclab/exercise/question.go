@@ -1,0 +1,160 @@
+package exercise
+
+import (
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/heaplab/gclab/gclab"
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// Question is one variant of a prediction, while it is being posed. An [Exercise.Ask] function
+// draws its numbers from it, shows a lab, asks, runs the lab on, and says what it expects.
+type Question struct {
+	// Text and Listing are what the learner reads.
+	Text, Listing string
+
+	random  *rand.Rand
+	lab     *gclab.Lab
+	picture trace.Figure
+	form    form
+	key     string
+	traps   []trap
+}
+
+// A trap is a wrong answer that a known misunderstanding leads to.
+type trap struct {
+	answer any
+	advice string
+}
+
+// Between draws a number from least to most, both included.
+func (q *Question) Between(least, most int) int { return least + q.random.IntN(most-least+1) }
+
+// Pick draws one of some numbers.
+func (q *Question) Pick(numbers ...int) int { return numbers[q.random.IntN(len(numbers))] }
+
+// Shuffle puts names in a random order.
+func (q *Question) Shuffle(names ...string) []string {
+	names = slices.Clone(names)
+	q.random.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+	return names
+}
+
+// List shows the learner the lab's program so far. A right answer is shown the whole run.
+func (q *Question) List(lab *gclab.Lab) { q.lab, q.Listing = lab, lab.Program().String() }
+
+// Show is List, with a picture of the lab so far.
+func (q *Question) Show(lab *gclab.Lab, views ...gclab.View) {
+	q.List(lab)
+	q.picture = lab.Figure(views...)
+	if story := q.picture.Trace; story.End == nil {
+		// A question is about how things stand, so it needs no animation of how they came to.
+		story.Start, story.Events = stillOf(story), nil
+	}
+}
+
+// Ask words the question. With more arguments, it is a format for [fmt.Sprintf].
+func (q *Question) Ask(text string, args ...any) { q.Text = say(text, text, args...) }
+
+// ExpectNames makes the key a set of names, in any order.
+func (q *Question) ExpectNames(names []string) { q.expect(nameSet{}, names) }
+
+// ExpectNumber makes the key a whole number.
+func (q *Question) ExpectNumber(n int) { q.expect(wholeNumber{}, n) }
+
+// ExpectSize makes the key a number of bytes, which may be given in KB, MB or GB.
+func (q *Question) ExpectSize(bytes int) {
+	if q.expect(byteSize{}, bytes); bytes > 0 && bytes%gclab.MB == 0 {
+		q.key = fmt.Sprint(bytes/gclab.MB, " MB")
+	}
+}
+
+// ExpectChoice makes the key one of some options, which the question lists.
+func (q *Question) ExpectChoice(key string, options ...string) {
+	if !slices.Contains(options, key) {
+		options = append(options, key)
+	}
+	q.expect(choice(slices.Sorted(slices.Values(options))), key)
+}
+
+func (q *Question) expect(f form, key any) { q.form, q.key = f, written(key) }
+
+// IfAnswer gives advice for one wrong answer: a number, a name or a list of names.
+func (q *Question) IfAnswer(wrong any, advice string) { q.traps = append(q.traps, trap{wrong, advice}) }
+
+// written is a value as a learner would type it.
+func written(value any) string {
+	switch value := value.(type) {
+	case []string:
+		if len(value) == 0 {
+			return "none"
+		}
+		return strings.Join(slices.Sorted(slices.Values(value)), ", ")
+	case int:
+		return strconv.Itoa(value)
+	}
+	return fmt.Sprint(value)
+}
+
+// Pose works out one variant of a prediction.
+func (e Exercise) Pose(variant uint64) *Question {
+	stream := fnv.New64a()
+	stream.Write([]byte(e.ID))
+	q := &Question{random: rand.New(rand.NewPCG(variant, stream.Sum64()))}
+	e.Ask(q)
+	if q.form != nil {
+		q.Text += say(" ", "") + q.form.instruction()
+	}
+	return q
+}
+
+// JudgePrediction compares an answer with what the simulator does.
+func (e Exercise) JudgePrediction(variant uint64, answer string) Verdict {
+	q := e.Pose(variant)
+	ask := func(outcome Outcome, mistake string, lines ...string) Verdict {
+		return e.verdict(outcome, mistake, q.picture, append([]string{q.Text}, lines...), q.Listing)
+	}
+	if strings.TrimSpace(answer) == "" {
+		return ask(Unanswered, "")
+	}
+	if q.form == nil {
+		return ask(Unjudged, "")
+	}
+	given, readable := q.form.read(answer)
+	key, _ := q.form.read(q.key)
+	switch {
+	case !readable:
+		return ask(Wrong, say("The answer cannot be read", "答案无法识别"), say("%.80q is not an answer of that form.", "%.80q 不符合这个格式。", answer))
+	case given == key:
+		var run trace.Figure
+		if q.lab != nil {
+			run = q.lab.Figure(q.picture.Views...)
+		}
+		return e.verdict(Passed, "", run, []string{q.Text, say("Yes: %s.", "没错：%s。", strings.TrimSpace(answer))}, q.Listing)
+	}
+	advice := q.form.compare(given, key)
+	for _, t := range slices.Backward(q.traps) {
+		if trapped, _ := q.form.read(written(t.answer)); trapped == given {
+			advice = t.advice
+		}
+	}
+	return ask(Wrong, advice, say("Not %.80q. %s", "不是 %.80q。%s", strings.TrimSpace(answer), advice))
+}
+
+// stillOf is the heap at the end of a trace.
+func stillOf(story *trace.Trace) trace.Snapshot {
+	state := story.Final()
+	still := trace.Snapshot{
+		Allocated: state.Allocated, Collections: state.Collections, Spaces: state.Spaces, Roots: state.Roots,
+		DirtyCards: state.DirtyCards, Threshold: state.Threshold, Phase: state.Phase, Aggregated: state.Aggregated,
+	}
+	for _, o := range state.Objects() {
+		still.Objects = append(still.Objects, o.Object)
+	}
+	return still
+}
