@@ -62,6 +62,9 @@ func run(ctx context.Context) error {
 		}
 		defer s.Close()
 		subjects = append(subjects, s)
+		if err := rest(ctx, s); err != nil { // lets gopls finish starting
+			return err
+		}
 	}
 
 	fmt.Println("| Work | gclab | GoNB | Ratio | Target |\n| --- | ---: | ---: | ---: | --- |")

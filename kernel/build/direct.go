@@ -95,7 +95,9 @@ func (b *Builder) importConfig(ctx context.Context, t *Toolchain, r Request, fil
 		}
 	}
 
-	packages, err := b.list(ctx, t, r.Env, nil, append([]string{"-export", "-json=ImportPath,Export,Deps", "--"}, roots...))
+	// Debugging data only slows the linker. The standard library keeps its own, so that it is not compiled twice.
+	flags := []string{"-gcflags=" + Module + "/...=-dwarf=false"}
+	packages, err := b.list(ctx, t, r.Env, flags, append([]string{"-export", "-json=ImportPath,Export,Deps", "--"}, roots...))
 	if err != nil {
 		return "", err
 	}
