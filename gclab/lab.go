@@ -73,6 +73,7 @@ func (l *Lab) perform(op Op) {
 		l.releaseBuilder()
 	}
 	l.apply(op)
+	l.vm.DeliverReferences()
 	if l.opCount++; l.opCount <= MaxOps {
 		op.Statement = l.statementText(l.vm.Statement)
 		l.ops = append(l.ops, op)
@@ -89,7 +90,7 @@ func (l *Lab) settle() {
 
 // checkpoint comes between any two things that the program does.
 func (l *Lab) checkpoint() {
-	l.vm.JustCleared = nil
+	l.vm.DeliverReferences()
 	l.enforceLimits()
 	if !l.unwatched {
 		l.vm.Checkpoint()

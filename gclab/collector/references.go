@@ -84,6 +84,17 @@ func (vm *VM) processReferences(found discovered, dead func(*heap.Object) bool, 
 	vm.lastCollection = vm.now
 }
 
+// DeliverReferences is the JVM's Reference Handler thread, which runs once the program does.
+// It writes to each reference that it puts on the queue, and so trips the write barrier.
+func (vm *VM) DeliverReferences() {
+	for _, reference := range vm.JustCleared {
+		if reference.Present() && reference.Space.Role == trace.Old && !vm.barrierOff {
+			vm.DirtyCard(reference, reference.Addr, trace.Enqueued)
+		}
+	}
+	vm.JustCleared = nil
+}
+
 func (vm *VM) enqueue(reference *heap.Object, why trace.Reason) (referent *heap.Object) {
 	vm.Queue = append(vm.Queue, reference.Name())
 	return vm.ClearReference(reference, why)

@@ -159,6 +159,8 @@ func (s step) card() string {
 	switch {
 	case s.Reason == trace.Barrier:
 		return s.say(t("%s is in Old, so the write barrier dirties the card of that field.", "%s 位于老年代，写屏障把该字段所在的卡标脏。"), s.name(s.Object))
+	case s.Reason == trace.Enqueued:
+		return s.say(t("Putting %s on the queue writes to it, which dirties its card.", "%s 入队时被写入，它所在的卡因此变脏。"), s.name(s.Object))
 	case s.Reason == trace.StillYoung:
 		return s.say(t("%s in Old points to a young object, so its card is dirty for next time.", "老年代的 %s 引用着新生代对象，它的卡标脏，留待下次扫描。"), s.name(s.Object))
 	case s.Reason == trace.Scanned:

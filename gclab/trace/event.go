@@ -133,6 +133,7 @@ const (
 // Why a card changes, or an object is shaded out of turn.
 const (
 	Barrier     Reason = "barrier"      // the write barrier saw a store
+	Enqueued    Reason = "enqueued"     // the store that put a reference on its queue
 	StillYoung  Reason = "still-young"  // an Old object points to a young one after the collection
 	Scanned     Reason = "scanned"      // the collector reads the card
 	AfterFullGC Reason = "after-full"   // a Full GC resets the table
