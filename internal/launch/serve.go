@@ -61,9 +61,12 @@ func (j Jupyter) Serve(ctx context.Context, s Server) error {
 	if err := os.WriteFile(configPath, config, 0o600); err != nil {
 		return err
 	}
+	if err := DisableNews(private); err != nil {
+		return err
+	}
 	cmd := command(ctx, j.lab, append([]string{"--config=" + configPath}, s.Args...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = private, s.Log, s.Log
-	cmd.Env = append(os.Environ(), "JUPYTER_RUNTIME_DIR="+private)
+	cmd.Env = append(os.Environ(), "JUPYTER_RUNTIME_DIR="+private, "JUPYTER_CONFIG_PATH="+private)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -101,15 +104,18 @@ func (s Server) config(token string) any {
 		"IdentityProvider":     section{"token": token},
 		"MappingKernelManager": section{"default_kernel_name": "gclab"},
 		"LabApp": section{
-			"default_url":  "/" + s.page(),
-			"open_browser": s.OpenBrowser,
-			"log_level":    "ERROR",
-			// These three would each call out to the internet.
-			"news_url":                nil,
-			"check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-			"extension_manager":       "readonly",
+			"default_url":       "/" + s.page(),
+			"open_browser":      s.OpenBrowser,
+			"log_level":         "ERROR",
+			"extension_manager": "readonly", // the default one searches PyPI
 		},
 	}
+}
+
+// DisableNews writes settings that keep JupyterLab from covering the lesson with an offer of news, and from looking for updates.
+func DisableNews(configDir string) error {
+	return writeWhole(filepath.Join(configDir, "labconfig", "page_config.json"),
+		[]byte(`{"disabledExtensions": {"@jupyterlab/apputils-extension:announcements": true}}`))
 }
 
 // Listening returns the loopback address of the server that uses runtimeDir, or "" until it accepts connections.

@@ -31,6 +31,9 @@ func Eventually(t testing.TB, what string, done func() bool) {
 func JupyterEnv(t testing.TB) []string {
 	t.Helper()
 	dir := t.TempDir()
+	if err := launch.DisableNews(filepath.Join(dir, "config")); err != nil {
+		t.Fatal(err)
+	}
 	return append(os.Environ(),
 		"JUPYTER_DATA_DIR="+filepath.Join(dir, "data"),
 		"JUPYTER_CONFIG_DIR="+filepath.Join(dir, "config"),
@@ -72,9 +75,7 @@ func StartJupyter(t testing.TB, frontend Frontend, env []string) *Jupyter {
 	j := &Jupyter{Dir: t.TempDir(), Env: env, Token: rand.Text(), frontend: frontend}
 	runtimeDir := t.TempDir()
 	server := process.Command(t.Context(), Need(t, "jupyter-"+string(frontend)), "--no-browser", "--allow-root",
-		"--ip=127.0.0.1", "--port=0", "--ServerApp.root_dir="+j.Dir, "--expose-app-in-browser",
-		"--LabApp.news_url=None", "--LabApp.extension_manager=readonly",
-		"--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+		"--ip=127.0.0.1", "--port=0", "--ServerApp.root_dir="+j.Dir, "--expose-app-in-browser", "--LabApp.extension_manager=readonly")
 	server.Env = append(env[:len(env):len(env)], "JUPYTER_TOKEN="+j.Token, "JUPYTER_RUNTIME_DIR="+runtimeDir)
 	Start(t, server)
 	Eventually(t, "Jupyter to answer", func() bool {
