@@ -51,14 +51,14 @@ func (l *Lab) Scenario() (scenario.Scenario, error) {
 	switch {
 	case l.config.Collector != Serial:
 		return scenario.Scenario{}, t("only gclab.Serial is exact, and this is %s", "只有 gclab.Serial 是精确模拟，而这里用的是 %s").Err(string(l.config.Collector))
-	case l.vm.JVMOwn == 0:
+	case l.heap.JVMOwn == 0:
 		return scenario.Scenario{}, t("it is a toy heap; make it with gclab.Flags(\"-Xmx20M\")", "它是玩具堆；请用 gclab.Flags(\"-Xmx20M\") 创建").Err()
-	case max(int64(l.opCount), l.vm.Allocations()) > jvm.MaxOps:
+	case max(int64(l.opCount), l.heap.Allocations()) > jvm.MaxOps:
 		return scenario.Scenario{}, t("it has more than %d operations", "它的操作超过了 %d 个").Err(jvm.MaxOps)
 	}
 	var script scenario.Transcriber
 	again := newLab(l.config, nil)
-	again.vm.Tap(script.Add)
+	again.heap.Tap(script.Add)
 	for _, op := range l.ops {
 		again.perform(op)
 	}
@@ -71,7 +71,7 @@ func Record(s scenario.Scenario) (scenario.Recording, error) {
 	if err := Try(func() { l = scenarioLab(s.Flags) }); err != nil {
 		return scenario.Recording{}, err
 	}
-	if l.vm.HeapSize > jvm.MaxHeap {
+	if l.heap.HeapSize > jvm.MaxHeap {
 		return scenario.Recording{}, t("A real heap takes real memory, so it can be 2 GB at most.", "真实的堆要占用真实的内存，因此最大只能是 2 GB。").Err()
 	}
 	jdk, err := jvm.Open()
@@ -88,7 +88,7 @@ func Record(s scenario.Scenario) (scenario.Recording, error) {
 
 // jvmFlags spells out the lab's settings, so that nothing a user typed reaches a command line.
 func (l *Lab) jvmFlags() []string {
-	s := l.vm.Settings
+	s := l.heap.Settings
 	flags := fmt.Sprintf("-Xms%[1]d -Xmx%[1]d -XX:NewRatio=%d -XX:SurvivorRatio=%d -XX:MaxTenuringThreshold=%d -XX:TargetSurvivorRatio=%d "+
 		"-XX:PretenureSizeThreshold=%d -XX:MarkSweepDeadRatio=%d", s.HeapSize, s.NewRatio, s.SurvivorRatio, s.MaxTenuring, s.TargetSurvivor, s.Pretenure, s.DeadRatio)
 	if s.YoungSize > 0 {

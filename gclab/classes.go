@@ -62,7 +62,7 @@ func (l *Lab) instance(name, className string) {
 	if class.Get(heap.Owner) != nil {
 		l.hold(class)
 	}
-	if o := l.newInVariable(name, trace.Plain, plainSize, int((plainSize-l.vm.ArrayHeader)/l.vm.PointerSize)); o != nil {
+	if o := l.newInVariable(name, trace.Plain, plainSize, int((plainSize-l.heap.ArrayHeader)/l.heap.PointerSize)); o != nil {
 		l.store(o, heap.Owner, class)
 	}
 }

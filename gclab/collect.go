@@ -63,12 +63,12 @@ func (l *Lab) control(op Op) {
 }
 
 func (l *Lab) systemGC() {
-	if l.vm.IgnoreSystemGC {
-		l.vm.Add(trace.Event{Kind: trace.Note, Reason: trace.GCDisabled})
+	if l.heap.IgnoreSystemGC {
+		l.heap.Add(trace.Event{Kind: trace.Note, Reason: trace.GCDisabled})
 		return
 	}
-	if !l.vm.On && !l.unwatched && l.config.Collector.traces() {
-		l.vm.Remember(l.vm.Snapshot())
+	if !l.heap.On && !l.unwatched && l.config.Collector.traces() {
+		l.heap.Remember(l.heap.Snapshot())
 	}
 	l.collector.Collect(trace.SystemGC)
 }

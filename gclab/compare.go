@@ -51,7 +51,7 @@ func Comparison(labs ...*Lab) trace.Figure {
 	labels, workloads := tellApart(labs), make([]string, 0, len(labs))
 	for i, l := range labs {
 		l.settle()
-		figure.Comparison.Runs = append(figure.Comparison.Runs, trace.Run{Label: labels[i], Trace: l.describe(l.vm.Overview())})
+		figure.Comparison.Runs = append(figure.Comparison.Runs, trace.Run{Label: labels[i], Trace: l.describe(l.heap.Overview())})
 		workloads = appendNew(workloads, l.lastWorkload())
 		for _, note := range append(l.notes(), l.largeObjectsNote()) {
 			figure.Notes = appendNew(figure.Notes, note)
@@ -63,7 +63,7 @@ func Comparison(labs ...*Lab) trace.Figure {
 
 // largeObjectsNote warns that a comparison is unfair to the collectors that move objects.
 func (l *Lab) largeObjectsNote() string {
-	if l.vm.Allocated() <= KB*l.vm.Allocations() {
+	if l.heap.Allocated() <= KB*l.heap.Allocations() {
 		return ""
 	}
 	return t("These objects average over 1 KB, so moving them outweighs all other work. Typical Java objects are a few dozen bytes: try .Size(32) and more allocations.",

@@ -53,12 +53,12 @@ func (l *Lab) graph(text string) {
 func (l *Lab) newPlain(n graphNode) *heap.Object {
 	size := heap.Aligned(n.size)
 	if n.size == 0 {
-		size = max(plainSize, l.vm.ArraySize(int64(len(n.targets))))
+		size = max(plainSize, l.heap.ArraySize(int64(len(n.targets))))
 	}
-	if size < l.vm.ArrayHeader {
-		fail(t("%s cannot be smaller than its header of %d bytes.", "%s 不能小于 %d 字节的对象头。"), n.name, l.vm.ArrayHeader)
+	if size < l.heap.ArrayHeader {
+		fail(t("%s cannot be smaller than its header of %d bytes.", "%s 不能小于 %d 字节的对象头。"), n.name, l.heap.ArrayHeader)
 	}
-	return l.newObject(l.label(n.name), trace.Plain, size, int(min((size-l.vm.ArrayHeader)/l.vm.PointerSize, maxArray)))
+	return l.newObject(l.label(n.name), trace.Plain, size, int(min((size-l.heap.ArrayHeader)/l.heap.PointerSize, maxArray)))
 }
 
 // linkAll adds the pointers that an object does not have yet.
@@ -83,9 +83,9 @@ func (l *Lab) hold(o *heap.Object) {
 	}
 	if len(l.builder) == 0 {
 		l.building = map[*heap.Object]bool{}
-		l.vm.Add(trace.Event{Kind: trace.Call, Name: trace.BuilderFrame})
+		l.heap.Add(trace.Event{Kind: trace.Call, Name: trace.BuilderFrame})
 	}
-	root := l.vm.AddRoot(o.Name(), StackLocal, trace.BuilderFrame)
+	root := l.heap.AddRoot(o.Name(), StackLocal, trace.BuilderFrame)
 	l.builder, l.building[o] = append(l.builder, root), true
 	l.setRoot(root, o, "")
 }
@@ -103,7 +103,7 @@ func (l *Lab) releaseBuilder() {
 	if len(l.builder) > 0 {
 		roots := l.builder
 		l.builder, l.building = nil, nil
-		l.letGo(l.vm.PopFrame(trace.BuilderFrame, roots)...)
+		l.letGo(l.heap.PopFrame(trace.BuilderFrame, roots)...)
 		l.checkpoint()
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestFlagsAsPeoplePasteThem(t *testing.T) {
-	want := New(Serial, Flags("-Xms20M -Xmx20M -Xmn10M -XX:SurvivorRatio=6")).vm.Settings
+	want := New(Serial, Flags("-Xms20M -Xmx20M -Xmn10M -XX:SurvivorRatio=6")).vm.Heap.Settings
 	for _, flags := range []string{
 		"-xmx20m -XMN10m -xx:survivorratio=6",
 		"-Xmx20480k\t-Xmn10485760\n-XX:SurvivorRatio=6 # the book's",
@@ -22,8 +22,8 @@ func TestFlagsAsPeoplePasteThem(t *testing.T) {
 		"-XX:MaxHeapSize=20m -XX:NewSize=10m -XX:MaxNewSize=10m -XX:SurvivorRatio=6 -jar app.jar",
 	} {
 		l := newLab(Config{Collector: Serial, Flags: flags}, nil)
-		if l.vm.Settings != want || len(l.flags.warnings()) > 0 {
-			t.Errorf("%q gives %+v, %v", flags, l.vm.Settings, l.flags.warnings())
+		if l.heap.Settings != want || len(l.flags.warnings()) > 0 {
+			t.Errorf("%q gives %+v, %v", flags, l.heap.Settings, l.flags.warnings())
 		}
 	}
 }

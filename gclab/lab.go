@@ -23,6 +23,7 @@ type Lab struct {
 	flags  flagReport
 	budget int64
 
+	heap      *heap.Heap
 	vm        *collector.VM
 	collector collector.Collector
 	names
@@ -48,22 +49,22 @@ func newLab(config Config, options []Option) *Lab {
 	}
 	settings, flags := s.settings()
 	l := &Lab{config: s.Config, flags: flags, budget: s.budget, vm: collector.NewVM(settings), names: newNames()}
-	l.collector = s.Collector.start(l.vm)
+	l.heap, l.collector = l.vm.Heap, s.Collector.start(l.vm)
 	if settings.JVMOwn > 0 {
 		own := &heap.Object{Label: &heap.Label{Text: "JVM"}, Type: trace.JVMOwn, Span: trace.Span{Size: settings.JVMOwn}}
-		if !l.vm.Place(own, l.vm.LongLived(), "") {
+		if !l.heap.Place(own, l.heap.LongLived(), "") {
 			fail(t("These flags leave no room for the JVM's own 1 MB of objects. Raise -Xmx or lower -Xmn; for a toy heap, use gclab.HeapSize instead.",
 				"这组参数连 JVM 自身的 1 MB 对象都放不下。请调大 -Xmx 或调小 -Xmn；想要玩具堆，请改用 gclab.HeapSize。"))
 		}
-		l.setRoot(l.vm.AddRoot("JVM", JVMInternal, ""), own, "")
+		l.setRoot(l.heap.AddRoot("JVM", JVMInternal, ""), own, "")
 	}
-	l.vm.Checkpoint()
+	l.heap.Checkpoint()
 	return l
 }
 
 // do carries out an operation for the learner's code, which must be the caller of its caller.
 func (l *Lab) do(op Op) {
-	l.vm.Statement = l.callersStatement(op, l.opCount < MaxOps)
+	l.heap.Statement = l.callersStatement(op, l.opCount < MaxOps)
 	l.perform(op)
 }
 
@@ -75,7 +76,7 @@ func (l *Lab) perform(op Op) {
 	l.apply(op)
 	l.vm.DeliverReferences()
 	if l.opCount++; l.opCount <= MaxOps {
-		op.Statement = l.statementText(l.vm.Statement)
+		op.Statement = l.statementText(l.heap.Statement)
 		l.ops = append(l.ops, op)
 	}
 }
@@ -83,7 +84,7 @@ func (l *Lab) perform(op Op) {
 // settle ends the building of a graph, before a question is asked about it.
 func (l *Lab) settle() {
 	if len(l.builder) > 0 {
-		l.vm.Statement = 0
+		l.heap.Statement = 0
 		l.perform(Op{Code: OpSettle})
 	}
 }
@@ -93,7 +94,7 @@ func (l *Lab) checkpoint() {
 	l.vm.DeliverReferences()
 	l.enforceLimits()
 	if !l.unwatched {
-		l.vm.Checkpoint()
+		l.heap.Checkpoint()
 	}
 }
 

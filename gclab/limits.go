@@ -21,14 +21,14 @@ func (l *Lab) enforceLimits() {
 	exceeded := func(limit int, what lang.Text) {
 		fail(t("This lab has reached its limit of %d %s. Is there a loop that never ends?", "本实验已达到上限：%d %s。是不是有一个停不下来的循环？"), limit, what)
 	}
-	switch vm := l.vm; {
-	case vm.Population() > MaxObjects:
+	switch {
+	case l.heap.Population() > MaxObjects:
 		exceeded(MaxObjects, t("objects in the heap at once (use larger objects, or a smaller heap)", "个对象同时在堆中（可以改用更大的对象或更小的堆）"))
-	case vm.Pointers() > MaxPointers:
+	case l.heap.Pointers() > MaxPointers:
 		exceeded(MaxPointers, t("pointers", "个引用"))
-	case vm.Allocations() > MaxAllocations:
+	case l.heap.Allocations() > MaxAllocations:
 		exceeded(MaxAllocations, t("allocations", "次分配"))
-	case len(vm.Collections()) > MaxCollections:
+	case len(l.heap.Collections()) > MaxCollections:
 		exceeded(MaxCollections, t("collections", "次回收"))
 	case len(l.labels) > MaxNames:
 		exceeded(MaxNames, t("different names", "个不同的名字"))
@@ -41,7 +41,7 @@ func (l *Lab) enforceLimits() {
 
 // steps is in proportion to the real time that the lab has taken.
 func (l *Lab) steps() int64 {
-	totals := l.vm.Totals()
+	totals := l.heap.Totals()
 	totals.Work.Copied = 0
-	return int64(l.opCount+totals.Collections+totals.OutOfMemory*l.vm.Population()) + totals.Objects + totals.Work.Units()
+	return int64(l.opCount+totals.Collections+totals.OutOfMemory*l.heap.Population()) + totals.Objects + totals.Work.Units()
 }

@@ -105,7 +105,7 @@ func (l *Lab) lookUp(name string) *heap.Object {
 	if i, kept := slices.BinarySearchFunc(found.earlier, serial, func(o *heap.Object, serial int32) int { return cmp.Compare(o.Serial, serial) }); kept {
 		return found.earlier[i]
 	}
-	for o := range l.vm.AllObjects() {
+	for o := range l.heap.AllObjects() {
 		if o.Label == &found.Label && o.Serial == serial {
 			return o
 		}
@@ -136,7 +136,7 @@ func (l *Lab) known(name string) *heap.Object {
 func (l *Lab) object(name string) *heap.Object {
 	o := l.known(name)
 	if !o.Present() {
-		e := l.vm.Reach().Explain(o)
+		e := l.heap.Reach().Explain(o)
 		fail(t("%s\nA freed object cannot be used. Hold it with a root, or make a new one.", "%s\n已释放的对象不能再使用。请用根引用住它，或者新建一个。"),
 			t(narrate.Why(lang.English, e), narrate.Why(lang.Chinese, e)))
 	}

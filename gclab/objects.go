@@ -35,12 +35,12 @@ func (l *Lab) Unlink(from, to string) { l.do(Op{Code: OpUnlink, Name: from, Targ
 
 func (l *Lab) alloc(name string, bytes int) bool {
 	checkLength(bytes)
-	return l.newInVariable(name, trace.Bytes, l.vm.BytesSize(int64(bytes)), 0) != nil
+	return l.newInVariable(name, trace.Bytes, l.heap.BytesSize(int64(bytes)), 0) != nil
 }
 
 func (l *Lab) node(name string, fields int) bool {
 	checkLength(fields)
-	return l.newInVariable(name, trace.Array, l.vm.ArraySize(int64(fields)), fields) != nil
+	return l.newInVariable(name, trace.Array, l.heap.ArraySize(int64(fields)), fields) != nil
 }
 
 func checkLength(length int) {
@@ -99,7 +99,7 @@ func (l *Lab) link(from, to *heap.Object) {
 	if field == from.Length {
 		fail(t("All %d fields of %s are in use. Unlink one, or make it larger: lab.Node(%[2]q, %[3]d), or %[2]s(%[4]d) in a graph.",
 			"%[2]s 的 %[1]d 个字段都已用完。可以先 Unlink 一个，或者把它建得大一些：lab.Node(%[2]q, %[3]d)，或在 Graph 中写 %[2]s(%[4]d)。"),
-			from.Length, from.Name(), from.Length+1, l.vm.ArraySize(int64(from.Length)+1))
+			from.Length, from.Name(), from.Length+1, l.heap.ArraySize(int64(from.Length)+1))
 	}
 	l.store(from, field, to)
 }
@@ -144,12 +144,12 @@ func checkHolder(o *heap.Object) {
 }
 
 func (l *Lab) store(holder *heap.Object, field int32, target *heap.Object) {
-	old := l.vm.Store(holder, field, target)
+	old := l.heap.Store(holder, field, target)
 	l.collector.Stored(collector.Store{Holder: holder, Index: field, Old: old, New: target})
 }
 
 func (l *Lab) setRoot(root *heap.Root, target *heap.Object, why trace.Reason) {
-	old := l.vm.SetRoot(root, target, why)
+	old := l.heap.SetRoot(root, target, why)
 	l.collector.Stored(collector.Store{Old: old, New: target})
 }
 

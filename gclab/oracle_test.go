@@ -133,7 +133,7 @@ func TestALabIsCheckedOnTheJVM(t *testing.T) {
 	for i, c := range l.Collections() {
 		equal(t, check.Real[i].After, c.After)
 	}
-	equal(t, check.RealFinal, l.vm.Usage())
+	equal(t, check.RealFinal, l.heap.Usage())
 }
 
 func TestCheckOnJVMSaysWhyNot(t *testing.T) {

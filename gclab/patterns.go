@@ -11,7 +11,7 @@ const watchedAllocations = 120
 // player runs one workload.
 type player struct {
 	Workload
-	*Lab
+	lab    *Lab
 	random *rand.Rand
 	left   int // allocations; an OutOfMemoryError leaves none
 }
@@ -19,7 +19,7 @@ type player struct {
 // slots is how many objects to keep: by default, as many as fill a percentage of the heap.
 func (p *player) slots(percent int) int {
 	const overhead = 16 // about what a slot, a header and padding add
-	return max(1, min(p.count, cmp.Or(p.keep, int(p.vm.HeapSize)*percent/100/(p.size+overhead))))
+	return max(1, min(p.count, cmp.Or(p.keep, int(p.lab.heap.HeapSize)*percent/100/(p.size+overhead))))
 }
 
 func (p *player) survivalOr(percent int) int { return cmp.Or(p.survival, percent+1) - 1 }
@@ -31,7 +31,7 @@ func (p *player) next() bool {
 	if p.left == 0 {
 		return false
 	}
-	p.unwatched = p.left > watchedAllocations
+	p.lab.unwatched = p.left > watchedAllocations
 	p.left--
 	return true
 }
@@ -44,25 +44,25 @@ func (p *player) succeeded(ok bool) bool {
 }
 
 func (p *player) table(name string, slots int) bool {
-	return p.next() && p.succeeded(p.node(name, slots))
+	return p.next() && p.succeeded(p.lab.node(name, slots))
 }
 
 // data allocates from half to one and a half times size.
 func (p *player) data(name string, size int) bool {
-	return p.next() && p.succeeded(p.alloc(name, min(size/2+p.random.IntN(size+1), maxArray)))
+	return p.next() && p.succeeded(p.lab.alloc(name, min(size/2+p.random.IntN(size+1), maxArray)))
 }
 
 func (p *player) garbage() {
 	if p.data("tmp", p.size) {
-		p.drop("tmp")
+		p.lab.drop("tmp")
 	}
 }
 
 // kept allocates an object that only a slot of a table holds.
 func (p *player) kept(name string, size int, table string, slot int) {
 	if p.data(name, size) {
-		p.linkAt(table, slot, name)
-		p.drop(name)
+		p.lab.linkAt(table, slot, name)
+		p.lab.drop(name)
 	}
 }
 
@@ -86,18 +86,18 @@ func (p *player) leak() {
 	if !p.table("registry", 1) {
 		return
 	}
-	p.assign("last", "registry")
+	p.lab.assign("last", "registry")
 	for p.left > 0 {
 		if !p.chance(p.survivalOr(20)) {
 			p.garbage()
 		} else if p.table("listener", 2) {
-			p.linkAt("last", 0, "listener")
-			p.assign("last", "listener")
-			p.drop("listener")
+			p.lab.linkAt("last", 0, "listener")
+			p.lab.assign("last", "listener")
+			p.lab.drop("listener")
 			p.kept("payload", p.size, "last", 1)
 		}
 	}
-	p.drop("last")
+	p.lab.drop("last")
 }
 
 func (p *player) fragment() {

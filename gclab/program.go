@@ -37,7 +37,7 @@ func (l *Lab) Apply(op Op) {
 	if op.Statement == "" {
 		op.Statement = op.String()
 	}
-	l.vm.Statement = l.intern(op.Statement)
+	l.heap.Statement = l.intern(op.Statement)
 	if err := Try(func() { l.perform(op) }); err != nil {
 		problem := *err.(*Misuse) //nolint:errorlint // Try returns nothing else
 		problem.Statement = op.Statement

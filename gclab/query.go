@@ -68,7 +68,7 @@ func (l *Lab) Objects(spaces ...Space) []string {
 // Garbage names the objects that no root leads to, but that are not yet freed.
 func (l *Lab) Garbage(spaces ...Space) []string {
 	l.settle()
-	reach := l.vm.Reach()
+	reach := l.heap.Reach()
 	return l.list(spaces, func(o *heap.Object) bool { return reach.Strength(o) == trace.Unreached })
 }
 
@@ -102,46 +102,46 @@ func (l *Lab) sum(spaces []Space, bytes func(*heap.Space) int64) (total int) {
 }
 
 // LargestHole is the largest piece of free memory; with generations, in Old.
-func (l *Lab) LargestHole() int { l.settle(); return int(l.vm.LongLived().LargestHole()) }
+func (l *Lab) LargestHole() int { l.settle(); return int(l.heap.LongLived().LargestHole()) }
 
 // Fragmentation is 1 - largest hole / free bytes; with generations, in Old.
 // It is 0 when the free memory is in one piece.
 func (l *Lab) Fragmentation() float64 { return l.Totals().Fragmentation }
 
 // Threshold is the age from which the next minor collection will promote.
-func (l *Lab) Threshold() int { l.generational(Op{Code: "Threshold"}); return l.vm.Threshold }
+func (l *Lab) Threshold() int { l.generational(Op{Code: "Threshold"}); return l.heap.Threshold }
 
 // OutOfMemory reports whether the lab has thrown OutOfMemoryError. Show has the post-mortem.
 func (l *Lab) OutOfMemory() bool { return l.refusals > 0 }
 
 // Totals sums up the run: collections, work, pauses and more.
-func (l *Lab) Totals() trace.Totals { l.settle(); return l.vm.Totals() }
+func (l *Lab) Totals() trace.Totals { l.settle(); return l.heap.Totals() }
 
 // Collections lists a summary of every collection so far.
 func (l *Lab) Collections() []trace.Collection {
-	collections := make([]trace.Collection, len(l.vm.Collections()))
-	for i, c := range l.vm.Collections() {
+	collections := make([]trace.Collection, len(l.heap.Collections()))
+	for i, c := range l.heap.Collections() {
 		collections[i] = *c
 	}
 	return collections
 }
 
 // Failures lists the post-mortems of the latest OutOfMemoryErrors.
-func (l *Lab) Failures() []trace.Failure { return slices.Clone(l.vm.Failures()) }
+func (l *Lab) Failures() []trace.Failure { return slices.Clone(l.heap.Failures()) }
 
 // Verify checks that the heap is sound: no overlap, no dangling pointer, no missing card.
 // It can only fail after the write barrier has been off.
-func (l *Lab) Verify() error { return l.vm.Verify() }
+func (l *Lab) Verify() error { return l.heap.Verify() }
 
 func (l *Lab) spaces(wanted []Space) (found []*heap.Space) {
 	l.settle()
 	if len(wanted) == 0 {
-		return l.vm.Spaces
+		return l.heap.Spaces
 	}
 	var have []Space
-	for _, space := range l.vm.AllSpaces() {
+	for _, space := range l.heap.AllSpaces() {
 		have = append(have, spaceOfRole[space.Role])
-		if slices.Contains(wanted, spaceOfRole[space.Role]) || slices.Contains(wanted, Heap) && space != l.vm.MethodArea {
+		if slices.Contains(wanted, spaceOfRole[space.Role]) || slices.Contains(wanted, Heap) && space != l.heap.MethodArea {
 			found = append(found, space)
 		}
 	}

@@ -50,9 +50,9 @@ func (l *Lab) Poll() string {
 func (l *Lab) Advance(d time.Duration) { l.do(Op{Code: OpAdvance, N: int(d)}) }
 
 func (l *Lab) reference(op Op) {
-	kind, size := trace.WeakRef, l.vm.ReferenceSize
+	kind, size := trace.WeakRef, l.heap.ReferenceSize
 	if op.Code == OpSoft {
-		kind, size = trace.SoftRef, l.vm.SoftRefSize
+		kind, size = trace.SoftRef, l.heap.SoftRefSize
 	} else if op.Code == OpPhantom {
 		kind = trace.PhantomRef
 	}
@@ -76,7 +76,7 @@ func (l *Lab) read(name string) {
 		l.vm.Touch(reference)
 		event.Other = o.ID
 	}
-	l.vm.Add(event)
+	l.heap.Add(event)
 }
 
 func visibleReferent(reference *heap.Object) *heap.Object {

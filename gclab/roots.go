@@ -70,7 +70,7 @@ func (l *Lab) root(name string, kind int) {
 func (l *Lab) setGlobal(name string, kind RootKind, o *heap.Object) {
 	key := globalName{name, kind}
 	if l.globals[key] == nil {
-		l.globals[key] = l.vm.AddRoot(name, kind, "")
+		l.globals[key] = l.heap.AddRoot(name, kind, "")
 	}
 	l.setRoot(l.globals[key], o, "")
 }
@@ -94,14 +94,14 @@ func (l *Lab) unroot(name string) {
 		fail(t("No root is called %q. lab.Why(%[1]q) tells what holds it.", "没有叫 %q 的根。lab.Why(%[1]q) 可以告诉你是谁引用着它。"), name)
 	}
 	for _, root := range roots {
-		l.letGo(l.vm.RemoveRoot(root))
+		l.letGo(l.heap.RemoveRoot(root))
 	}
 }
 
 func (l *Lab) lock(name string) {
 	o := l.object(name)
 	if l.locks[o] == nil {
-		held := &lock{Root: l.vm.AddRoot(o.Name(), Monitor, l.top().name)}
+		held := &lock{Root: l.heap.AddRoot(o.Name(), Monitor, l.top().name)}
 		if l.locks[o] = held; len(l.stack) > 1 {
 			l.top().locks = append(l.top().locks, held)
 		}
@@ -118,6 +118,6 @@ func (l *Lab) unlock(name string) {
 	}
 	if held.depth--; held.depth == 0 {
 		delete(l.locks, o)
-		l.letGo(l.vm.RemoveRoot(held.Root))
+		l.letGo(l.heap.RemoveRoot(held.Root))
 	}
 }

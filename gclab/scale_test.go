@@ -40,7 +40,7 @@ func TestSeedsRepeatAndDiffer(t *testing.T) {
 func chain(c Collector, length int) *Lab {
 	l := New(c, Flags("-Xmx1g"))
 	l.unwatched = true
-	l.vm.Suspend()
+	l.heap.Suspend()
 	l.node("head", 1)
 	for range length - 1 {
 		l.node("link", 1)

@@ -35,7 +35,7 @@ func (l *Lab) Figure(views ...View) trace.Figure {
 		}
 	}
 	l.settle()
-	story := l.describe(l.vm.Trace())
+	story := l.describe(l.heap.Trace())
 	return trace.Figure{Lang: string(lang.Current()), Trace: &story, Views: views, Notes: l.notes()}
 }
 
@@ -43,8 +43,8 @@ func (l *Lab) Figure(views ...View) trace.Figure {
 func (l *Lab) describe(story trace.Trace) trace.Trace {
 	c := l.config.Collector
 	story.Collector, story.Flags, story.Counting = string(c), shorten(strings.Join(l.flags.modelled, " ")), c == RefCount
-	if (c == Parallel || c == CMS) && l.vm.Threads > 1 {
-		story.Threads = l.vm.Threads
+	if (c == Parallel || c == CMS) && l.heap.Threads > 1 {
+		story.Threads = l.heap.Threads
 	}
 	l.attachTo(&story)
 	return story
@@ -65,7 +65,7 @@ func (l *Lab) notes() (notes []string) {
 // Why prints why each object is alive, is garbage or has died, and why it was promoted or cleared.
 func (l *Lab) Why(objects ...string) {
 	l.settle()
-	reach := l.vm.Reach()
+	reach := l.heap.Reach()
 	for _, name := range objects {
 		fmt.Println(narrate.Why(lang.Current(), reach.Explain(l.known(name))))
 	}
@@ -74,19 +74,19 @@ func (l *Lab) Why(objects ...string) {
 // Explain is what Why prints, as data.
 func (l *Lab) Explain(object string) trace.Explanation {
 	l.settle()
-	return l.vm.Reach().Explain(l.known(object))
+	return l.heap.Reach().Explain(l.known(object))
 }
 
 // Retained is the bytes that would become garbage if an object died, its own included.
 func (l *Lab) Retained(object string) int {
 	l.settle()
-	return int(l.vm.Dominators().Retained(l.known(object)).Bytes)
+	return int(l.heap.Dominators().Retained(l.known(object)).Bytes)
 }
 
 // Retainers prints the n objects that retain most, which is where to look for a leak.
 func (l *Lab) Retainers(n int) {
 	l.settle()
-	for _, retainer := range l.vm.Dominators().Largest(n) {
+	for _, retainer := range l.heap.Dominators().Largest(n) {
 		fmt.Println(narrate.Retainer(lang.Current(), retainer))
 	}
 }
@@ -94,7 +94,7 @@ func (l *Lab) Retainers(n int) {
 // Log prints a line for each collection.
 func (l *Lab) Log() {
 	var log strings.Builder
-	for _, c := range l.vm.Collections() {
+	for _, c := range l.heap.Collections() {
 		log.WriteString(narrate.Summary(lang.Current(), *c, l.config.Collector.generational()) + "\n")
 	}
 	if log.Len() == 0 {

@@ -14,14 +14,14 @@ func Simulate(s scenario.Scenario) (scenario.Recording, error) {
 	r, line := scenario.NewRecording(s), s.FlagsLine
 	err := Try(func() {
 		l := scenarioLab(s.Flags)
-		eden, survivor, old := l.vm.Generations()
+		eden, survivor, old := l.heap.Generations()
 		r.Capacity = scenario.Capacity{Eden: eden, Survivor: survivor, Old: old}
-		r.Baseline, r.WarmUpGCs = l.vm.JVMOwn, l.vm.WarmUpGCs
+		r.Baseline, r.WarmUpGCs = l.heap.JVMOwn, l.heap.WarmUpGCs
 		for i := 0; i < len(s.Ops) && r.OOM == nil; i++ {
 			line = s.Ops[i].Line
 			l.record(&r, s.Ops[i], scenario.Position{Op: i, Line: line})
 		}
-		r.Final = state(l.vm.Usage())
+		r.Final = state(l.heap.Usage())
 	})
 	if err != nil {
 		return r, fmt.Errorf("line %d: %s", line, err.(*Misuse).Problem) //nolint:errorlint // Try returns nothing else
@@ -34,10 +34,10 @@ func scenarioLab(flags []string) *Lab {
 	if warnings := l.flags.warnings(); len(warnings) > 0 {
 		fail(t("%s", "%s"), warnings[0])
 	}
-	if l.vm.JVMOwn == 0 {
+	if l.heap.JVMOwn == 0 {
 		fail(t("The flags must give the size of the heap, as in: flags -Xms20M -Xmx20M", "flags 行必须给出堆的大小，例如：flags -Xms20M -Xmx20M"))
 	}
-	l.vm.Suspend()
+	l.heap.Suspend()
 	l.unwatched = true
 	return l
 }
@@ -53,7 +53,7 @@ func (l *Lab) record(r *scenario.Recording, op scenario.Op, at scenario.Position
 		op.Source = Null // unlike Drop, this may be the slot's first mention
 	}
 	l.perform(Op{Code: opOfScenario[op.Code], Name: op.Slot, Target: op.Source, N: op.N})
-	for _, c := range l.vm.Collections()[len(r.Collections):] {
+	for _, c := range l.heap.Collections()[len(r.Collections):] {
 		r.Collections = append(r.Collections, logged(*c, at))
 	}
 	if op.Code == scenario.Probe {

@@ -26,8 +26,8 @@ func TestNothingLiveIsLostAndAllGarbageGoes(t *testing.T) {
 				t.Fatalf("%d objects of %d are left, with no collector", len(l.Objects()), want)
 			}
 		case RefCount: // leaves cycles, and what hangs from them
-			for o := range l.vm.AllObjects() {
-				if l.vm.Reach().Strength(o) == trace.Unreached && !hangsFromCycle(l, o) {
+			for o := range l.heap.AllObjects() {
+				if l.heap.Reach().Strength(o) == trace.Unreached && !hangsFromCycle(l, o) {
 					t.Fatalf("%s is garbage, and no cycle holds it", o.Name())
 				}
 			}
@@ -35,8 +35,8 @@ func TestNothingLiveIsLostAndAllGarbageGoes(t *testing.T) {
 			if len(garbage) > 0 {
 				t.Fatalf("garbage is left after a full collection: %v", garbage)
 			}
-			reach := l.vm.Reach()
-			for o := range l.vm.AllObjects() {
+			reach := l.heap.Reach()
+			for o := range l.heap.AllObjects() {
 				if o.Type != trace.Filler && reach.Strength(o) > trace.Softly {
 					t.Fatalf("%s outlived a full collection, though nothing holds it firmly", o.Name())
 				}
@@ -47,7 +47,7 @@ func TestNothingLiveIsLostAndAllGarbageGoes(t *testing.T) {
 
 // hangsFromCycle walks back along counted pointers, which can only go on for ever in a cycle.
 func hangsFromCycle(l *Lab, o *heap.Object) bool {
-	objects := slices.Collect(l.vm.AllObjects())
+	objects := slices.Collect(l.heap.AllObjects())
 	for range objects {
 		i := slices.IndexFunc(objects, func(holder *heap.Object) bool {
 			return holder.Type.Holds() <= trace.Softly && slices.ContainsFunc(holder.Fields(), func(f heap.Field) bool { return f.Target == o })
@@ -75,7 +75,7 @@ func checkTrace(t interface{ Fatalf(string, ...any) }, l *Lab) {
 		}
 		state.Apply(e)
 	}
-	got, want := story.Final(), trace.NewState(l.vm.Overview().Start)
+	got, want := story.Final(), trace.NewState(l.heap.Overview().Start)
 	// A snapshot leaves out pointers to what is already swept, and why a referent was let go.
 	asInSnapshot := cmp.Transformer("", func(o trace.Life) trace.Object {
 		o.Fields = slices.DeleteFunc(slices.Clone(o.Fields), func(f trace.Field) bool { return got.Object(f.Target).Dead })

@@ -66,7 +66,7 @@ func (l *Lab) local(name string) *variable {
 	if _, _, numbered := splitSerial(name); !numbered || l.lookUp(name) == nil { // Root("tmp#2") is fine
 		checkName(name)
 	}
-	v := &variable{Root: l.vm.AddRoot(name, StackLocal, l.top().name), frame: l.top(), shadows: outer}
+	v := &variable{Root: l.heap.AddRoot(name, StackLocal, l.top().name), frame: l.top(), shadows: outer}
 	l.variables[name], v.frame.variables = v, append(v.frame.variables, v)
 	return v
 }
@@ -83,11 +83,11 @@ func (l *Lab) assign(variable, object string) {
 }
 
 func (l *Lab) drop(name string) {
-	v := l.variables[name]
-	if v != nil {
+	if v := l.variables[name]; v != nil {
 		l.setRoot(v.Root, nil, "")
+		return
 	}
-	if l.setStatic(name, nil) || v != nil {
+	if l.setStatic(name, nil) {
 		return
 	}
 	o := l.known(name)
@@ -106,7 +106,7 @@ func (l *Lab) call(method string) {
 		f.name = fmt.Sprintf("%s#%d", method, l.calls[method])
 	}
 	l.stack = append(l.stack, f)
-	l.vm.Add(trace.Event{Kind: trace.Call, Name: f.name})
+	l.heap.Add(trace.Event{Kind: trace.Call, Name: f.name})
 }
 
 func (l *Lab) leave(result string) {
@@ -136,5 +136,5 @@ func (l *Lab) leave(result string) {
 	if returned != nil {
 		l.setRoot(l.local(result).Root, returned, "")
 	}
-	l.letGo(l.vm.PopFrame(f.name, roots)...)
+	l.letGo(l.heap.PopFrame(f.name, roots)...)
 }

@@ -87,10 +87,10 @@ func (l *Lab) run(w Workload) {
 	inRange(t("The number of allocations", "分配次数").String(), w.count, 0, MaxAllocations)
 	inRange("Size", w.size, 0, 128*MB)
 	inRange("Keep", w.keep, 0, MaxObjects)
-	p := player{Workload: w, Lab: l, left: w.count, random: rand.New(rand.NewPCG(uint64(w.seed), 0))}
-	p.size = cmp.Or(w.size, max(16, int(l.vm.HeapSize)/256))
+	p := player{Workload: w, lab: l, left: w.count, random: rand.New(rand.NewPCG(uint64(w.seed), 0))}
+	p.size = cmp.Or(w.size, max(16, int(l.heap.HeapSize)/256))
 	if w.count > watchedAllocations {
-		l.vm.Suspend()
+		l.heap.Suspend()
 	}
 	switch w.pattern {
 	case "ShortLived":

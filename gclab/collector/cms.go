@@ -34,7 +34,7 @@ const stepsPerAllocation = 8
 // NewCMS lays out a generational heap whose Old has a free list.
 func NewCMS(vm *VM) *CMS {
 	c := &CMS{Generational: newGenerational(vm, heap.FreeList)}
-	c.minorThreads = vm.Threads
+	c.minorThreads = vm.Heap.Threads
 	c.Generational.adopt, c.beforeFull = c.adopt, c.abandonCycle
 	return c
 }
@@ -44,7 +44,7 @@ func NewCMS(vm *VM) *CMS {
 func (c *CMS) Allocate(o *heap.Object) bool {
 	if c.Running() && c.cause == trace.OldFilling {
 		c.Step(stepsPerAllocation)
-	} else if used := c.old.Used(); !c.Running() && used > c.usedAfterCycle && used*100 >= c.old.Size*c.CMSOccupancy {
+	} else if used := c.old.Used(); !c.Running() && used > c.usedAfterCycle && used*100 >= c.old.Size*c.Heap.CMSOccupancy {
 		c.StartCycle(trace.OldFilling)
 	}
 	return c.Generational.Allocate(o)
@@ -61,8 +61,8 @@ func (c *CMS) Condemned(o *heap.Object) bool {
 // StartCycle runs the initial mark.
 func (c *CMS) StartCycle(cause trace.Reason) {
 	c.cause, c.marker, c.noted = cause, &marker{VM: c.VM, oldOnly: true}, map[*heap.Object]bool{}
-	c.stopTheWorld(trace.InitialMark, cause, c.Threads, func(*trace.Collection) { c.shadeRootsAndYoung() })
-	c.Phase(trace.ConcurrentMarking)
+	c.stopTheWorld(trace.InitialMark, cause, c.Heap.Threads, func(*trace.Collection) { c.shadeRootsAndYoung() })
+	c.Heap.Phase(trace.ConcurrentMarking)
 }
 
 // Step does up to n steps of a cycle: scanning one object, the remark, or sweeping past one object.
@@ -88,7 +88,7 @@ func (c *CMS) shadeRootsAndYoung() {
 	for _, space := range []*heap.Space{c.eden, c.from, c.to} {
 		for _, o := range space.Objects() {
 			c.crew.nextTask()
-			c.Work.Swept++
+			c.Heap.Work.Swept++
 			for _, field := range o.Fields() {
 				c.marker.shade(field.Target, heap.Via{Holder: o, Reason: trace.FromYoung})
 			}
@@ -97,11 +97,11 @@ func (c *CMS) shadeRootsAndYoung() {
 }
 
 func (c *CMS) remark() {
-	c.stopTheWorld(trace.Remark, c.cause, c.Threads, func(*trace.Collection) {
+	c.stopTheWorld(trace.Remark, c.cause, c.Heap.Threads, func(*trace.Collection) {
 		c.shadeRootsAndYoung()
 		for _, o := range c.changed {
 			c.crew.nextTask()
-			c.Shade(o, heap.Via{Reason: trace.Rescanned})
+			c.Heap.Shade(o, heap.Via{Reason: trace.Rescanned})
 			c.marker.grey.push(o)
 		}
 		c.marker.drain()
@@ -110,25 +110,25 @@ func (c *CMS) remark() {
 	})
 	c.marker, c.changed, c.noted = nil, nil, nil
 	c.sweeper = c.newSweeper(c.old, c.causeOfDeath())
-	c.Phase(trace.ConcurrentSweeping)
+	c.Heap.Phase(trace.ConcurrentSweeping)
 }
 
 func (c *CMS) finishCycle() {
 	c.noteFloatingGarbage()
-	c.Begin(trace.ConcurrentSweep, c.cause).Before[trace.Old] += c.sweeper.freed
-	c.Unmark(c.old, c.MethodArea)
-	c.End(0)
+	c.Heap.Begin(trace.ConcurrentSweep, c.cause).Before[trace.Old] += c.sweeper.freed
+	c.Heap.Unmark(c.old, c.Heap.MethodArea)
+	c.Heap.End(0)
 	c.sweeper, c.usedAfterCycle = nil, c.old.Used()
 }
 
 func (c *CMS) noteFloatingGarbage() {
-	if !c.On {
+	if !c.Heap.On {
 		return
 	}
-	reach := c.Reach()
+	reach := c.Heap.Reach()
 	for _, o := range c.old.Objects() {
 		if reach.Strength(o) == trace.Unreached {
-			c.Add(trace.Event{Kind: trace.Note, Reason: trace.Floating, Object: o.ID})
+			c.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.Floating, Object: o.ID})
 		}
 	}
 }
@@ -150,11 +150,11 @@ func (c *CMS) noteChanged(o *heap.Object) {
 // adopt makes black whatever enters Old during a cycle, or the sweep would take it for garbage.
 func (c *CMS) adopt(o *heap.Object) {
 	if !c.Running() {
-		c.Whiten(o)
+		c.Heap.Whiten(o)
 		return
 	}
 	o.Colour = trace.Black
-	c.Add(trace.Event{Kind: trace.Blacken, Object: o.ID, Reason: trace.BornBlack})
+	c.Heap.Add(trace.Event{Kind: trace.Blacken, Object: o.ID, Reason: trace.BornBlack})
 	c.noteChanged(o)
 }
 
@@ -162,7 +162,7 @@ func (c *CMS) adopt(o *heap.Object) {
 func (c *CMS) abandonCycle(cause trace.Reason) trace.Reason {
 	running := c.Running()
 	if running {
-		c.Unmark(c.old, c.MethodArea)
+		c.Heap.Unmark(c.old, c.Heap.MethodArea)
 	}
 	c.marker, c.sweeper, c.changed, c.usedAfterCycle = nil, nil, nil, 0
 	switch {

@@ -38,7 +38,7 @@ type Store struct {
 
 // VM is what all collectors share: a heap, and the state that outlasts a collection.
 type VM struct {
-	*heap.Heap
+	Heap *heap.Heap // not embedded: every collector would get a copy of its methods, and cells would link slower
 	references
 	crew crew
 
@@ -62,7 +62,7 @@ func (vm *VM) SetBarrier(on bool) {
 
 // LoadClass places class metadata in the method area. False means OutOfMemoryError.
 func (vm *VM) LoadClass(c Collector, class *heap.Object) bool {
-	loaded := vm.allocate(c, class, trace.MetadataFull, func() *heap.Space { return vm.MethodArea })
+	loaded := vm.allocate(c, class, trace.MetadataFull, func() *heap.Space { return vm.Heap.MethodArea })
 	if cms, ok := c.(*CMS); ok && loaded {
 		cms.adopt(class)
 	}
@@ -71,28 +71,28 @@ func (vm *VM) LoadClass(c Collector, class *heap.Object) bool {
 
 // allocate is the policy of a heap with one place for new objects: try, collect, try again.
 func (vm *VM) allocate(c Collector, o *heap.Object, cause trace.Reason, space func() *heap.Space) bool {
-	if vm.Place(o, space(), "") {
+	if vm.Heap.Place(o, space(), "") {
 		return true
 	}
-	vm.NoRoom(o, space())
+	vm.Heap.NoRoom(o, space())
 	c.Collect(cause)
 	if o.Size > space().LargestHole() && vm.softKept {
 		c.Collect(trace.LastResort)
 	}
-	if vm.Place(o, space(), "") {
+	if vm.Heap.Place(o, space(), "") {
 		return true
 	}
-	vm.Refuse(o, space())
+	vm.Heap.Refuse(o, space())
 	return false
 }
 
 // stopTheWorld runs a collection on some threads while the program stands still.
 func (vm *VM) stopTheWorld(kind trace.CollectionKind, cause trace.Reason, threads int, collect func(*trace.Collection)) {
-	summary := vm.Begin(kind, cause)
+	summary := vm.Heap.Begin(kind, cause)
 	vm.lastResort = cause == trace.LastResort
 	vm.crew.start(threads)
 	collect(summary)
-	vm.End(vm.crew.finish())
+	vm.Heap.End(vm.crew.finish())
 	if kind == trace.Full {
 		vm.usedAfterFull = summary.After.Heap() - summary.After[trace.To]
 	}

@@ -24,7 +24,7 @@ type evacuator struct {
 }
 
 func (e *evacuator) evacuateRoots() {
-	for root := range e.AllRoots() {
+	for root := range e.Heap.AllRoots() {
 		e.evacuate(&root.Field, heap.Via{Root: root})
 	}
 }
@@ -40,13 +40,13 @@ func (e *evacuator) drain() {
 		}
 	}
 	e.processReferences(e.found, e.unreached, func(reference *heap.Object) {
-		e.Fix(&reference.Fields()[heap.Referent], heap.Via{Holder: reference})
+		e.Heap.Fix(&reference.Fields()[heap.Referent], heap.Via{Holder: reference})
 	})
 }
 
 func (e *evacuator) scan(o *heap.Object) {
 	e.scanFields(o, o.Fields())
-	e.Blacken(o)
+	e.Heap.Blacken(o)
 }
 
 func (e *evacuator) scanFields(holder *heap.Object, fields []heap.Field) {
@@ -54,14 +54,14 @@ func (e *evacuator) scanFields(holder *heap.Object, fields []heap.Field) {
 		field := &fields[i]
 		if holder.Type.IsReference() && e.unreached(field.Target) {
 			if holder.Space == e.old {
-				e.Add(trace.Event{Kind: trace.Note, Reason: trace.ReferenceOld, Object: holder.ID})
+				e.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.ReferenceOld, Object: holder.ID})
 			} else if e.discover(holder, &e.found) {
 				continue
 			}
 		}
 		e.evacuate(field, heap.Via{Holder: holder})
 		if holder.Space == e.old && field.Target.Young() {
-			e.DirtyCard(holder, e.FieldAddr(holder, field.Index), trace.StillYoung)
+			e.Heap.DirtyCard(holder, e.Heap.FieldAddr(holder, field.Index), trace.StillYoung)
 		}
 	}
 }
@@ -75,7 +75,7 @@ func (e *evacuator) evacuate(field *heap.Field, via heap.Via) {
 	if e.unreached(field.Target) {
 		e.save(field.Target, via)
 	}
-	e.Fix(field, via)
+	e.Heap.Fix(field, via)
 }
 
 // unreached reports whether an object is among those being collected, and not yet saved.
@@ -84,24 +84,24 @@ func (e *evacuator) unreached(o *heap.Object) bool {
 }
 
 func (e *evacuator) save(o *heap.Object, via heap.Via) {
-	if o.Space == e.MethodArea { // classes are traced, but stay where they are
-		e.Shade(o, via)
+	if o.Space == e.Heap.MethodArea { // classes are traced, but stay where they are
+		e.Heap.Shade(o, via)
 		e.copied.push(o)
 		return
 	}
 	age, stillYoung := o.Age, true
 	if e.old != nil {
-		age, stillYoung = o.Age+1, int(o.Age) < e.Threshold
+		age, stillYoung = o.Age+1, int(o.Age) < e.Heap.Threshold
 	}
 	via.Reason = trace.Survived
-	if stillYoung && e.Move(o, e.to, age, via) {
+	if stillYoung && e.Heap.Move(o, e.to, age, via) {
 		e.copied.push(o)
 		return
 	}
 	if via.Reason = trace.Tenured; stillYoung {
 		via.Reason = trace.Overflow
 	}
-	if e.Move(o, e.old, o.Age, via) {
+	if e.Heap.Move(o, e.old, o.Age, via) {
 		e.promoted.push(o)
 		return
 	}
@@ -111,9 +111,9 @@ func (e *evacuator) save(o *heap.Object, via heap.Via) {
 // leaveInPlace is a promotion failure. Copying goes on, so that every pointer stays good.
 func (e *evacuator) leaveInPlace(o *heap.Object, via heap.Via) {
 	e.failed = true
-	e.Add(trace.Event{Kind: trace.Note, Reason: trace.PromotionFailed, Object: o.ID, Size: o.Size})
+	e.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.PromotionFailed, Object: o.ID, Size: o.Size})
 	via.Reason = trace.InPlace
-	e.Shade(o, via)
+	e.Heap.Shade(o, via)
 	e.stuck = append(e.stuck, o)
 	if e.scanning {
 		return

@@ -40,22 +40,22 @@ func NewSerial(vm *VM) *Generational { return newGenerational(vm, heap.BumpPoint
 // and compacting shared among threads. The real one also resizes its spaces as it goes.
 func NewParallel(vm *VM) *Generational {
 	c := NewSerial(vm)
-	c.minorThreads, c.fullThreads = vm.Threads, vm.Threads
+	c.minorThreads, c.fullThreads = vm.Heap.Threads, vm.Heap.Threads
 	return c
 }
 
 func newGenerational(vm *VM, oldStyle heap.Style) *Generational {
-	eden, survivor, old := vm.Generations()
+	eden, survivor, old := vm.Heap.Generations()
 	c := &Generational{VM: vm, minorThreads: 1, fullThreads: 1, filler: heap.Label{Text: "(dead space)"}}
-	c.eden = vm.AddSpace("Eden", trace.Eden, eden, heap.BumpPointer)
-	c.from = vm.AddSpace("S0", trace.From, survivor, heap.BumpPointer)
-	c.to = vm.AddSpace("S1", trace.To, survivor, heap.BumpPointer)
-	c.old = vm.AddSpace("Old", trace.Old, old, oldStyle)
-	vm.AddCards(c.old)
-	for range vm.WarmUpGCs {
+	c.eden = vm.Heap.AddSpace("Eden", trace.Eden, eden, heap.BumpPointer)
+	c.from = vm.Heap.AddSpace("S0", trace.From, survivor, heap.BumpPointer)
+	c.to = vm.Heap.AddSpace("S1", trace.To, survivor, heap.BumpPointer)
+	c.old = vm.Heap.AddSpace("Old", trace.Old, old, oldStyle)
+	vm.Heap.AddCards(c.old)
+	for range vm.Heap.WarmUpGCs {
 		c.forecast.sample(0)
 	}
-	c.adopt = vm.Whiten
+	c.adopt = vm.Heap.Whiten
 	c.beforeFull = func(cause trace.Reason) trace.Reason { return cause }
 	return c
 }
@@ -70,7 +70,7 @@ func (c *Generational) Allocate(o *heap.Object) bool {
 	if pretenured {
 		homes = homes[1:]
 	}
-	c.NoRoom(o, homes[0])
+	c.Heap.NoRoom(o, homes[0])
 
 	if c.tight || pretenured || !c.minor(trace.AllocationFailure) || o.Size > c.eden.Free() || c.oldNearlyFull() {
 		c.Collect(trace.AllocationFailure)
@@ -82,12 +82,12 @@ func (c *Generational) Allocate(o *heap.Object) bool {
 	if c.place(o, true) {
 		return true
 	}
-	c.Refuse(o, homes...)
+	c.Heap.Refuse(o, homes...)
 	return false
 }
 
 func (c *Generational) pretenures(o *heap.Object) bool {
-	return c.Pretenure > 0 && o.Size >= c.Pretenure
+	return c.Heap.Pretenure > 0 && o.Size >= c.Heap.Pretenure
 }
 
 // place tries Eden, then From in a tight heap, and then Old if that is allowed.
@@ -96,12 +96,12 @@ func (c *Generational) place(o *heap.Object, allowOld bool) bool {
 	switch {
 	case c.pretenures(o):
 		why = trace.Pretenured
-	case c.Place(o, c.eden, ""), c.tight && c.Place(o, c.from, why):
+	case c.Heap.Place(o, c.eden, ""), c.tight && c.Heap.Place(o, c.from, why):
 		return true
 	case o.Size > c.eden.Size:
 		why = trace.LargerThanEden
 	}
-	if !allowOld || !c.Place(o, c.old, why) {
+	if !allowOld || !c.Heap.Place(o, c.old, why) {
 		return false
 	}
 	c.adopt(o)
@@ -109,9 +109,9 @@ func (c *Generational) place(o *heap.Object, allowOld bool) bool {
 }
 
 func (c *Generational) oldNearlyFull() bool {
-	nearlyFull := c.old.Free() < c.OldReserve
+	nearlyFull := c.old.Free() < c.Heap.OldReserve
 	if nearlyFull {
-		c.Add(trace.Event{Kind: trace.Note, Reason: trace.OldNearlyFull, Size: c.old.Free()})
+		c.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.OldNearlyFull, Size: c.old.Free()})
 	}
 	return nearlyFull
 }
@@ -128,12 +128,12 @@ func (c *Generational) Collect(cause trace.Reason) {
 	c.stopTheWorld(trace.Full, c.beforeFull(cause), c.fullThreads, func(*trace.Collection) {
 		s := slider{VM: c.VM, spaces: []*heap.Space{c.old, c.eden, c.from, c.to}, filler: &c.filler}
 		const alwaysCompactEvery = 4
-		if cause != trace.LastResort && (c.Totals().FullGCs+1)%alwaysCompactEvery != 0 && c.old.Style == heap.BumpPointer {
-			s.allowance = c.old.Size * c.DeadRatio / 100
+		if cause != trace.LastResort && (c.Heap.Totals().FullGCs+1)%alwaysCompactEvery != 0 && c.old.Style == heap.BumpPointer {
+			s.allowance = c.old.Size * c.Heap.DeadRatio / 100
 		}
 		c.mark()
 		s.compact()
-		c.ResetCards(c.eden.Used()+c.from.Used()+c.to.Used() > 0)
+		c.Heap.ResetCards(c.eden.Used()+c.from.Used()+c.to.Used() > 0)
 	})
 	c.tight = c.eden.Used() > 0 && !c.minorIsSafe()
 }
@@ -144,8 +144,8 @@ func (c *Generational) Stored(s Store) {
 	switch {
 	case s.Holder == nil || s.Holder.Space != c.old:
 	case c.barrierOff:
-		c.Add(trace.Event{Kind: trace.Note, Reason: trace.BarrierOff, Object: s.Holder.ID})
+		c.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.BarrierOff, Object: s.Holder.ID})
 	default:
-		c.DirtyCard(s.Holder, c.FieldAddr(s.Holder, s.Index), trace.Barrier)
+		c.Heap.DirtyCard(s.Holder, c.Heap.FieldAddr(s.Holder, s.Index), trace.Barrier)
 	}
 }

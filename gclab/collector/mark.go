@@ -19,19 +19,19 @@ type marker struct {
 
 // mark colours every live object black.
 func (vm *VM) mark() {
-	m := marker{VM: vm}
+	m := marker{VM: vm, grey: worklist{all: make([]*heap.Object, 0, vm.Heap.Population())}}
 	vm.softKept = false
-	vm.Phase(trace.Marking)
+	vm.Heap.Phase(trace.Marking)
 	m.shadeRoots()
 	m.drain()
 	m.processReferences()
 }
 
 func (m *marker) shadeRoots() {
-	for root := range m.AllRoots() {
+	for root := range m.Heap.AllRoots() {
 		m.shade(root.Target, heap.Via{Root: root})
 	}
-	for _, reference := range m.JustCleared {
+	for _, reference := range m.Heap.JustCleared {
 		m.shade(reference, heap.Via{Reason: trace.JustCleared})
 	}
 }
@@ -49,13 +49,13 @@ func (m *marker) scanNext() {
 			m.shade(field.Target, heap.Via{Holder: o})
 		}
 	}
-	m.Blacken(o)
+	m.Heap.Blacken(o)
 }
 
 func (m *marker) shade(o *heap.Object, via heap.Via) {
 	if m.unreached(o) {
 		m.crew.nextTask()
-		m.Shade(o, via)
+		m.Heap.Shade(o, via)
 		m.grey.push(o)
 	}
 }

@@ -17,7 +17,7 @@ type MarkCompact struct {
 
 // NewMarkCompact lays the heap out as one space.
 func NewMarkCompact(vm *VM) *MarkCompact {
-	return &MarkCompact{VM: vm, space: vm.AddSpace("Heap", trace.Whole, vm.HeapSize, heap.BumpPointer)}
+	return &MarkCompact{VM: vm, space: vm.Heap.AddSpace("Heap", trace.Whole, vm.Heap.HeapSize, heap.BumpPointer)}
 }
 
 // Allocate bumps a pointer.
@@ -29,6 +29,6 @@ func (c *MarkCompact) Allocate(o *heap.Object) bool {
 func (c *MarkCompact) Collect(cause trace.Reason) {
 	c.stopTheWorld(trace.Full, cause, 1, func(*trace.Collection) {
 		c.mark()
-		(&slider{VM: c.VM, spaces: c.Spaces}).compact()
+		(&slider{VM: c.VM, spaces: c.Heap.Spaces}).compact()
 	})
 }

@@ -20,7 +20,7 @@ type MarkSweep struct {
 
 // NewMarkSweep lays the heap out as one space with a free list.
 func NewMarkSweep(vm *VM) *MarkSweep {
-	return &MarkSweep{VM: vm, space: vm.AddSpace("Heap", trace.Whole, vm.HeapSize, heap.FreeList)}
+	return &MarkSweep{VM: vm, space: vm.Heap.AddSpace("Heap", trace.Whole, vm.Heap.HeapSize, heap.FreeList)}
 }
 
 // Allocate takes the first hole that fits.
@@ -32,7 +32,7 @@ func (c *MarkSweep) Allocate(o *heap.Object) bool {
 func (c *MarkSweep) Collect(cause trace.Reason) {
 	c.stopTheWorld(trace.Full, cause, 1, func(*trace.Collection) {
 		c.mark()
-		c.Phase(trace.Sweeping)
+		c.Heap.Phase(trace.Sweeping)
 		c.unloadClasses()
 		c.sweep(c.space, trace.Unreachable)
 	})

@@ -16,7 +16,7 @@ import (
 func (c *Generational) minor(cause trace.Reason) (finished bool) {
 	c.stopTheWorld(trace.Minor, cause, c.minorThreads, func(summary *trace.Collection) {
 		if summary.Skipped = !c.minorIsSafe(); summary.Skipped {
-			c.Add(trace.Event{Kind: trace.Note, Reason: trace.Unsafe, Addr: c.old.Free(), Size: c.promotionFeared()})
+			c.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.Unsafe, Addr: c.old.Free(), Size: c.promotionFeared()})
 		} else {
 			c.scavenge(summary)
 		}
@@ -43,47 +43,47 @@ func (c *Generational) scavenge(summary *trace.Collection) {
 		c.adopt(o)
 	}
 	if summary.PromotionFailed = e.failed; e.failed { // live objects remain, so nothing can be cleared
-		c.from, c.to = c.Swap(c.from, c.to)
-		c.Unmark(c.eden, c.from, c.to)
+		c.from, c.to = c.Heap.Swap(c.from, c.to)
+		c.Heap.Unmark(c.eden, c.from, c.to)
 		return
 	}
 
-	c.Phase(trace.Clearing)
+	c.Heap.Phase(trace.Clearing)
 	c.freeLost()
-	c.Empty(c.eden)
-	c.Empty(c.from)
-	c.from, c.to = c.Swap(c.from, c.to)
-	c.Unmark(c.from)
+	c.Heap.Empty(c.eden)
+	c.Heap.Empty(c.from)
+	c.from, c.to = c.Heap.Swap(c.from, c.to)
+	c.Heap.Unmark(c.from)
 	summary.Ages = ageTable(c.from)
 	c.setThreshold(summary.Ages)
-	summary.Threshold = c.Threshold
+	summary.Threshold = c.Heap.Threshold
 }
 
 // copySurvivors keeps to HotSpot's order, which decides who gets To and who overflows.
 func (c *Generational) copySurvivors(e *evacuator) {
 	// Objects that are about to be promoted must not be mistaken for what is on the cards.
-	runs := c.DirtyRuns()
+	runs := c.Heap.DirtyRuns()
 	holders := make([][]*heap.Object, len(runs))
 	for i, run := range runs {
 		holders[i] = c.old.Overlapping(run)
 	}
 
-	c.Phase(trace.Copying)
+	c.Heap.Phase(trace.Copying)
 	e.evacuateRoots()
-	for _, class := range c.MethodArea.Objects() {
+	for _, class := range c.Heap.MethodArea.Objects() {
 		e.scanFields(class, class.Fields())
 	}
 	if len(runs) > 0 {
-		c.Phase(trace.ScanningCards)
+		c.Heap.Phase(trace.ScanningCards)
 		for i, run := range slices.Backward(runs) {
 			c.crew.nextTask()
-			c.ScanCards(run)
+			c.Heap.ScanCards(run)
 			for _, holder := range holders[i] { // dead ones too: nobody knows yet that they are
-				e.scanFields(holder, c.FieldsWithin(holder, run))
+				e.scanFields(holder, c.Heap.FieldsWithin(holder, run))
 			}
 		}
 		if !e.copied.empty() || !e.promoted.empty() {
-			c.Phase(trace.Copying)
+			c.Heap.Phase(trace.Copying)
 		}
 	}
 	e.drain()
@@ -97,7 +97,7 @@ func (c *Generational) freeLost() {
 	cause := c.causeOfDeath()
 	for _, o := range slices.Concat(c.eden.Objects(), c.from.Objects()) {
 		if cause(o) == trace.Lost {
-			c.Free(o, trace.Lost)
+			c.Heap.Free(o, trace.Lost)
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (vm *VM) causeOfDeath() func(*heap.Object) trace.Reason {
 	if !vm.barrierWasOff {
 		return func(*heap.Object) trace.Reason { return trace.Unreachable }
 	}
-	reach := vm.Reach()
+	reach := vm.Heap.Reach()
 	return func(o *heap.Object) trace.Reason {
 		if reach.Strength(o) == trace.Strongly {
 			return trace.Lost
@@ -130,13 +130,13 @@ func ageTable(survivors *heap.Space) (bytes []int64) {
 
 // setThreshold finds the first age at which the survivors of that age and younger exceed the target.
 func (c *Generational) setThreshold(ages []int64) {
-	target, total := c.from.Size*c.TargetSurvivor/100, int64(0)
-	c.Threshold = c.MaxTenuring
+	target, total := c.from.Size*c.Heap.TargetSurvivor/100, int64(0)
+	c.Heap.Threshold = c.Heap.MaxTenuring
 	for i, bytes := range ages {
 		if total += bytes; total > target {
-			c.Threshold = min(i+1, c.MaxTenuring)
+			c.Heap.Threshold = min(i+1, c.Heap.MaxTenuring)
 			break
 		}
 	}
-	c.Add(trace.Event{Kind: trace.Threshold, N: c.Threshold, Size: total, Addr: target})
+	c.Heap.Add(trace.Event{Kind: trace.Threshold, N: c.Heap.Threshold, Size: total, Addr: target})
 }

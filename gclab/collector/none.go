@@ -14,7 +14,7 @@ type None struct {
 
 // NewNone lays the heap out as one space.
 func NewNone(vm *VM) *None {
-	return &None{VM: vm, space: vm.AddSpace("Heap", trace.Whole, vm.HeapSize, heap.BumpPointer)}
+	return &None{VM: vm, space: vm.Heap.AddSpace("Heap", trace.Whole, vm.Heap.HeapSize, heap.BumpPointer)}
 }
 
 // Allocate bumps a pointer.
@@ -23,4 +23,6 @@ func (c *None) Allocate(o *heap.Object) bool {
 }
 
 // Collect does nothing.
-func (c *None) Collect(trace.Reason) { c.Add(trace.Event{Kind: trace.Note, Reason: trace.NoCollector}) }
+func (c *None) Collect(trace.Reason) {
+	c.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.NoCollector})
+}

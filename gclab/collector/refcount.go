@@ -24,7 +24,7 @@ type RefCount struct {
 
 // NewRefCount lays the heap out as one space with a free list.
 func NewRefCount(vm *VM) *RefCount {
-	space := vm.AddSpace("Heap", trace.Whole, vm.HeapSize, heap.FreeList)
+	space := vm.Heap.AddSpace("Heap", trace.Whole, vm.Heap.HeapSize, heap.FreeList)
 	return &RefCount{VM: vm, space: space, watchers: map[*heap.Object][]*heap.Object{}}
 }
 
@@ -36,7 +36,7 @@ func (c *RefCount) Allocate(o *heap.Object) bool {
 // Collect has nothing to trace. As a last resort it gives up what soft references hold.
 func (c *RefCount) Collect(cause trace.Reason) {
 	if cause != trace.LastResort {
-		c.Add(trace.Event{Kind: trace.Note, Reason: trace.NoCollector})
+		c.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.NoCollector})
 		return
 	}
 	c.softKept = false
@@ -64,7 +64,7 @@ func (c *RefCount) Stored(s Store) {
 		c.softKept = c.softKept || s.Holder.Type == trace.SoftRef
 	}
 	if s.New != nil && (s.Holder == nil || counts(s.Holder)) {
-		c.Recount(s.New, +1)
+		c.Heap.Recount(s.New, +1)
 	}
 	if s.Old != nil {
 		c.release(s.Old)
@@ -78,7 +78,7 @@ func (c *RefCount) release(first *heap.Object) {
 	for todo := []*heap.Object{first}; len(todo) > 0; {
 		o := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if c.Recount(o, -1); o.Count > 0 {
+		if c.Heap.Recount(o, -1); o.Count > 0 {
 			continue
 		}
 		for _, field := range slices.Backward(o.Fields()) {
@@ -98,6 +98,6 @@ func (c *RefCount) free(o *heap.Object) {
 	}
 	delete(c.watchers, o)
 	space := o.Space
-	c.Free(o, trace.CountZero)
-	c.Release(space, o.Span, 1)
+	c.Heap.Free(o, trace.CountZero)
+	c.Heap.Release(space, o.Span, 1)
 }

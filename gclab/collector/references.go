@@ -29,7 +29,7 @@ type references struct {
 // Advance moves the simulated clock.
 func (vm *VM) Advance(d time.Duration) {
 	vm.now += d
-	vm.Add(trace.Event{Kind: trace.Tick, N: int(d.Milliseconds())})
+	vm.Heap.Add(trace.Event{Kind: trace.Tick, N: int(d.Milliseconds())})
 }
 
 // Now is the time on the simulated clock.
@@ -49,7 +49,7 @@ type discovered []*heap.Object
 func (vm *VM) discover(reference *heap.Object, found *discovered) bool {
 	if reference.Type == trace.SoftRef && !vm.lastResort && !vm.expired(reference) {
 		vm.softKept = true
-		vm.Add(trace.Event{Kind: trace.Note, Reason: trace.SoftKept, Object: reference.ID})
+		vm.Heap.Add(trace.Event{Kind: trace.Note, Reason: trace.SoftKept, Object: reference.ID})
 		return false
 	}
 	*found = append(*found, reference)
@@ -60,13 +60,13 @@ func (vm *VM) discover(reference *heap.Object, found *discovered) bool {
 func (vm *VM) expired(soft *heap.Object) bool {
 	idle := vm.lastCollection - time.Duration(soft.LastRead())
 	idleMillis := int64((idle + time.Millisecond - 1) / time.Millisecond)
-	return idleMillis > (vm.Usable()-vm.usedAfterFull)/vm.SoftUnit*vm.SoftMillisPerUnit
+	return idleMillis > (vm.Heap.Usable()-vm.usedAfterFull)/vm.Heap.SoftUnit*vm.Heap.SoftMillisPerUnit
 }
 
 // processReferences clears the references whose referents are dead, and hands the others to keep.
 func (vm *VM) processReferences(found discovered, dead func(*heap.Object) bool, keep func(*heap.Object)) {
 	if len(found) > 0 {
-		vm.Phase(trace.References)
+		vm.Heap.Phase(trace.References)
 	}
 	for _, reference := range found {
 		switch {
@@ -87,15 +87,15 @@ func (vm *VM) processReferences(found discovered, dead func(*heap.Object) bool, 
 // DeliverReferences is the JVM's Reference Handler thread, which runs once the program does.
 // It writes to each reference that it puts on the queue, and so trips the write barrier.
 func (vm *VM) DeliverReferences() {
-	for _, reference := range vm.JustCleared {
+	for _, reference := range vm.Heap.JustCleared {
 		if reference.Present() && reference.Space.Role == trace.Old && !vm.barrierOff {
-			vm.DirtyCard(reference, reference.Addr, trace.Enqueued)
+			vm.Heap.DirtyCard(reference, reference.Addr, trace.Enqueued)
 		}
 	}
-	vm.JustCleared = nil
+	vm.Heap.JustCleared = nil
 }
 
 func (vm *VM) enqueue(reference *heap.Object, why trace.Reason) (referent *heap.Object) {
 	vm.Queue = append(vm.Queue, reference.Name())
-	return vm.ClearReference(reference, why)
+	return vm.Heap.ClearReference(reference, why)
 }

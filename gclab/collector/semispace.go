@@ -21,9 +21,9 @@ type Semispace struct {
 
 // NewSemispace lays the heap out as two halves.
 func NewSemispace(vm *VM) *Semispace {
-	half := vm.RoundDown(vm.HeapSize / 2)
-	from := vm.AddSpace("A", trace.From, half, heap.BumpPointer)
-	return &Semispace{VM: vm, from: from, to: vm.AddSpace("B", trace.To, half, heap.BumpPointer)}
+	half := vm.Heap.RoundDown(vm.Heap.HeapSize / 2)
+	from := vm.Heap.AddSpace("A", trace.From, half, heap.BumpPointer)
+	return &Semispace{VM: vm, from: from, to: vm.Heap.AddSpace("B", trace.To, half, heap.BumpPointer)}
 }
 
 // Allocate bumps a pointer in From.
@@ -35,15 +35,15 @@ func (c *Semispace) Allocate(o *heap.Object) bool {
 func (c *Semispace) Collect(cause trace.Reason) {
 	c.stopTheWorld(trace.Full, cause, 1, func(*trace.Collection) {
 		c.softKept = false
-		c.Phase(trace.Copying)
+		c.Heap.Phase(trace.Copying)
 		e := evacuator{VM: c.VM, to: c.to}
 		e.evacuateRoots()
 		e.drain()
 
-		c.Phase(trace.Clearing)
+		c.Heap.Phase(trace.Clearing)
 		c.unloadClasses()
-		c.Empty(c.from)
-		c.from, c.to = c.Swap(c.from, c.to)
-		c.Unmark(c.from)
+		c.Heap.Empty(c.from)
+		c.from, c.to = c.Heap.Swap(c.from, c.to)
+		c.Heap.Unmark(c.from)
 	})
 }

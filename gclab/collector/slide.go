@@ -29,12 +29,13 @@ func (s *slider) compact() {
 	s.plan()
 	s.adjust()
 	s.slide()
-	s.Unmark(s.spaces...)
+	s.Heap.Unmark(s.spaces...)
 }
 
 func (s *slider) plan() {
-	s.Phase(trace.Planning)
+	s.Heap.Phase(trace.Planning)
 	s.crew.endWave()
+	s.live = make([]*heap.Object, 0, s.Heap.Work.Marked)
 	kept := s.keepDeadSpace()
 	destination, top := 0, s.spaces[0].Addr+kept
 	for i, space := range s.spaces {
@@ -47,7 +48,7 @@ func (s *slider) plan() {
 				destination++
 				top = s.spaces[destination].Addr
 			}
-			s.Promise(o, s.spaces[destination], top)
+			s.Heap.Promise(o, s.spaces[destination], top)
 			s.live = append(s.live, o)
 			top += o.Size
 		}
@@ -57,9 +58,9 @@ func (s *slider) plan() {
 // survives passes one object, and frees it if it was not marked.
 func (s *slider) survives(o *heap.Object) bool {
 	s.crew.nextTask()
-	s.Work.Swept++
+	s.Heap.Work.Swept++
 	if o.Colour == trace.White {
-		s.Free(o, trace.Unreachable)
+		s.Heap.Free(o, trace.Unreachable)
 	}
 	return o.Present()
 }
@@ -86,7 +87,7 @@ func (s *slider) keepDeadSpace() (kept int64) {
 		}
 		if run > 0 {
 			s.allowance -= size
-			s.live = append(s.live, s.Fill(space, trace.Span{Addr: objects[0].Addr, Size: size}, s.filler))
+			s.live = append(s.live, s.Heap.Fill(space, trace.Span{Addr: objects[0].Addr, Size: size}, s.filler))
 		}
 		kept = objects[max(run, 1)-1].End() - space.Addr
 		objects = objects[max(run, 1):]
@@ -95,25 +96,25 @@ func (s *slider) keepDeadSpace() (kept int64) {
 }
 
 func (s *slider) adjust() {
-	s.Phase(trace.Adjusting)
+	s.Heap.Phase(trace.Adjusting)
 	s.crew.endWave()
-	for root := range s.AllRoots() {
+	for root := range s.Heap.AllRoots() {
 		s.crew.nextTask()
-		s.Fix(&root.Field, heap.Via{Root: root})
+		s.Heap.Fix(&root.Field, heap.Via{Root: root})
 	}
-	for _, holders := range [][]*heap.Object{s.live, s.MethodArea.Objects()} {
+	for _, holders := range [][]*heap.Object{s.live, s.Heap.MethodArea.Objects()} {
 		for _, o := range holders {
 			fields := o.Fields()
 			for i := range fields {
 				s.crew.nextTask()
-				s.Fix(&fields[i], heap.Via{Holder: o})
+				s.Heap.Fix(&fields[i], heap.Via{Holder: o})
 			}
 		}
 	}
 }
 
 func (s *slider) slide() {
-	s.Phase(trace.Sliding)
+	s.Heap.Phase(trace.Sliding)
 	s.crew.endWave()
 	for _, space := range s.spaces {
 		space.Reset()
@@ -128,11 +129,11 @@ func (s *slider) slide() {
 			why = trace.Gathered
 		}
 		s.crew.nextTask()
-		s.Move(o, s.spaces[destination], 0, heap.Via{Reason: why})
+		s.Heap.Move(o, s.spaces[destination], 0, heap.Via{Reason: why})
 	}
 	for _, space := range s.spaces {
 		if space.Style == heap.BumpPointer {
-			s.Add(trace.Event{Kind: trace.Retract, Space: space.Index, Addr: space.Addr + space.Used()})
+			s.Heap.Add(trace.Event{Kind: trace.Retract, Space: space.Index, Addr: space.Addr + space.Used()})
 		}
 	}
 }

@@ -28,20 +28,20 @@ func (vm *VM) newSweeper(space *heap.Space, cause func(*heap.Object) trace.Reaso
 func (vm *VM) sweep(space *heap.Space, why trace.Reason) {
 	s := vm.newSweeper(space, func(*heap.Object) trace.Reason { return why })
 	s.advance(len(s.ahead))
-	vm.Unmark(space)
+	vm.Heap.Unmark(space)
 }
 
 // unloadClasses sweeps the method area. Nothing in it ever moves.
 func (vm *VM) unloadClasses() {
-	if vm.MethodArea.Used() > 0 {
-		vm.sweep(vm.MethodArea, trace.Unloaded)
+	if vm.Heap.MethodArea.Used() > 0 {
+		vm.sweep(vm.Heap.MethodArea, trace.Unloaded)
 	}
 }
 
 // advance sweeps past the next n objects.
 func (s *sweeper) advance(n int) {
 	for _, o := range s.ahead[:n] {
-		s.Work.Swept++
+		s.Heap.Work.Swept++
 		if o.Colour != trace.White {
 			s.releaseRun()
 			continue
@@ -52,7 +52,7 @@ func (s *sweeper) advance(n int) {
 		}
 		s.run.Size += o.Size
 		s.runCount++
-		s.Free(o, s.cause(o))
+		s.Heap.Free(o, s.cause(o))
 	}
 	s.releaseRun()
 	s.ahead = s.ahead[n:]
@@ -60,7 +60,7 @@ func (s *sweeper) advance(n int) {
 
 func (s *sweeper) releaseRun() {
 	if s.runCount > 0 {
-		s.Release(s.space, s.run, s.runCount)
+		s.Heap.Release(s.space, s.run, s.runCount)
 		s.freed += s.run.Size
 		s.runCount = 0
 	}

@@ -23,11 +23,11 @@ func (h *Heap) AllObjects() iter.Seq[*Object] {
 }
 
 // graph is the heap as a [trace.Graph].
-type graph struct{ *Heap }
+type graph struct{ heap *Heap }
 
 func (g graph) EachRoot() iter.Seq2[trace.Root, *Object] {
 	return func(yield func(trace.Root, *Object) bool) {
-		for root := range g.AllRoots() {
+		for root := range g.heap.AllRoots() {
 			if root.Target.Present() && !yield(*root.traced(), root.Target) {
 				return
 			}
@@ -35,7 +35,7 @@ func (g graph) EachRoot() iter.Seq2[trace.Root, *Object] {
 	}
 }
 
-func (g graph) EachObject() iter.Seq[*Object] { return g.AllObjects() }
+func (g graph) EachObject() iter.Seq[*Object] { return g.heap.AllObjects() }
 
 func (graph) Targets(o *Object) iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {

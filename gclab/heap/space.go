@@ -107,6 +107,9 @@ func (s *Space) admit(o *Object, addr int64) {
 		s.dropLeavers()
 	}
 	o.Space, o.Addr, o.forward = s, addr, compress(addr)
+	if len(s.objects) == cap(s.objects) { // append grows a long list by only a quarter, and leaves more garbage
+		s.objects = slices.Grow(s.objects, len(s.objects)+1)
+	}
 	s.objects = append(s.objects, o)
 	if s.Style == BumpPointer {
 		s.sorted++

@@ -144,13 +144,13 @@ func (r *Reach[N]) holder(o N) (N, bool) {
 // Reach finds the chains of the state as it is now. Applying an event outdates them.
 func (s *State) Reach() *Reach[ID] { return NewReach(stateGraph{s}) }
 
-type stateGraph struct{ *State }
+type stateGraph struct{ state *State }
 
-func (g stateGraph) present(id ID) bool { return g.lives[id] != nil && !g.lives[id].Dead }
+func (g stateGraph) present(id ID) bool { return g.state.lives[id] != nil && !g.state.lives[id].Dead }
 
 func (g stateGraph) EachRoot() iter.Seq2[Root, ID] {
 	return func(yield func(Root, ID) bool) {
-		for _, root := range g.Roots {
+		for _, root := range g.state.Roots {
 			if g.present(root.Target) && !yield(root, root.Target) {
 				return
 			}
@@ -160,7 +160,7 @@ func (g stateGraph) EachRoot() iter.Seq2[Root, ID] {
 
 func (g stateGraph) EachObject() iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		for _, o := range g.Objects() {
+		for _, o := range g.state.Objects() {
 			if !yield(o.ID) {
 				return
 			}
@@ -170,7 +170,7 @@ func (g stateGraph) EachObject() iter.Seq[ID] {
 
 func (g stateGraph) Targets(id ID) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		for _, field := range g.lives[id].Fields {
+		for _, field := range g.state.lives[id].Fields {
 			if g.present(field.Target) && !yield(field.Target) {
 				return
 			}
@@ -178,9 +178,9 @@ func (g stateGraph) Targets(id ID) iter.Seq[ID] {
 	}
 }
 
-func (g stateGraph) TypeOf(id ID) Type { return g.lives[id].Type }
+func (g stateGraph) TypeOf(id ID) Type { return g.state.lives[id].Type }
 
 func (g stateGraph) Describe(id ID) (Life, Role) {
-	o := g.lives[id]
-	return *o, g.Spaces[o.Space].Role
+	o := g.state.lives[id]
+	return *o, g.state.Spaces[o.Space].Role
 }
