@@ -29,6 +29,7 @@ type Lab struct {
 	names
 	statements
 
+	analysis  analysis
 	ops       []Op
 	opCount   int
 	unwatched bool // a workload is far from its end, and its events are not worth recording
@@ -69,6 +70,7 @@ func (l *Lab) do(op Op) {
 }
 
 func (l *Lab) perform(op Op) {
+	l.analysis = analysis{}
 	l.checkpoint()
 	if !op.Code.builds() {
 		l.releaseBuilder()

@@ -39,7 +39,9 @@ func (l *Lab) Where(object string) Space {
 func (l *Lab) Freed(object string) bool { l.settle(); return !l.known(object).Present() }
 
 // Reachable reports whether a chain of strong references leads from a root to an object.
-func (l *Lab) Reachable(object string) bool { return l.Explain(object).Strength == trace.Strongly }
+func (l *Lab) Reachable(object string) bool {
+	return l.reach().Strength(l.known(object)) == trace.Strongly
+}
 
 // Address is where an object starts, in bytes from the bottom of the heap.
 func (l *Lab) Address(object string) int { l.settle(); return int(l.object(object).Addr) }
@@ -67,8 +69,7 @@ func (l *Lab) Objects(spaces ...Space) []string {
 
 // Garbage names the objects that no root leads to, but that are not yet freed.
 func (l *Lab) Garbage(spaces ...Space) []string {
-	l.settle()
-	reach := l.heap.Reach()
+	reach := l.reach()
 	return l.list(spaces, func(o *heap.Object) bool { return reach.Strength(o) == trace.Unreached })
 }
 

@@ -62,35 +62,6 @@ func (l *Lab) notes() (notes []string) {
 	return notes
 }
 
-// Why prints why each object is alive, is garbage or has died, and why it was promoted or cleared.
-func (l *Lab) Why(objects ...string) {
-	l.settle()
-	reach := l.heap.Reach()
-	for _, name := range objects {
-		fmt.Println(narrate.Why(lang.Current(), reach.Explain(l.known(name))))
-	}
-}
-
-// Explain is what Why prints, as data.
-func (l *Lab) Explain(object string) trace.Explanation {
-	l.settle()
-	return l.heap.Reach().Explain(l.known(object))
-}
-
-// Retained is the bytes that would become garbage if an object died, its own included.
-func (l *Lab) Retained(object string) int {
-	l.settle()
-	return int(l.heap.Dominators().Retained(l.known(object)).Bytes)
-}
-
-// Retainers prints the n objects that retain most, which is where to look for a leak.
-func (l *Lab) Retainers(n int) {
-	l.settle()
-	for _, retainer := range l.heap.Dominators().Largest(n) {
-		fmt.Println(narrate.Retainer(lang.Current(), retainer))
-	}
-}
-
 // Log prints a line for each collection.
 func (l *Lab) Log() {
 	var log strings.Builder

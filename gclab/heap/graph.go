@@ -25,6 +25,8 @@ func (h *Heap) AllObjects() iter.Seq[*Object] {
 // graph is the heap as a [trace.Graph].
 type graph struct{ heap *Heap }
 
+func (g graph) Population() int { return g.heap.objects }
+
 func (g graph) EachRoot() iter.Seq2[trace.Root, *Object] {
 	return func(yield func(trace.Root, *Object) bool) {
 		for root := range g.heap.AllRoots() {

@@ -40,6 +40,7 @@ type Explanation struct {
 // Graph is a read-only view of a heap whose objects are of type N.
 // Both the simulator's heap and a [State] are graphs, so both give the same explanations.
 type Graph[N comparable] interface {
+	Population() int // at least as many objects as it has
 	EachRoot() iter.Seq2[Root, N]
 	EachObject() iter.Seq[N]
 	Targets(N) iter.Seq[N] // only those still in the heap
@@ -64,7 +65,7 @@ type link[N any] struct {
 
 // NewReach searches breadth first, following a weaker kind of reference only when the firmer ones run out.
 func NewReach[N comparable](g Graph[N]) *Reach[N] {
-	r := &Reach[N]{graph: g, links: map[N]link[N]{}}
+	r := &Reach[N]{graph: g, links: make(map[N]link[N], g.Population())}
 	var waiting [Unreached][]N // objects whose pointers are followed at each strength
 	reach := func(o N, l link[N]) {
 		if _, seen := r.links[o]; !seen {
@@ -147,6 +148,8 @@ func (s *State) Reach() *Reach[ID] { return NewReach(stateGraph{s}) }
 type stateGraph struct{ state *State }
 
 func (g stateGraph) present(id ID) bool { return g.state.lives[id] != nil && !g.state.lives[id].Dead }
+
+func (g stateGraph) Population() int { return len(g.state.lives) }
 
 func (g stateGraph) EachRoot() iter.Seq2[Root, ID] {
 	return func(yield func(Root, ID) bool) {
