@@ -1,7 +1,10 @@
 package charts_test
 
 import (
+	"fmt"
 	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/heaplab/gclab/charts"
 	"github.com/heaplab/gclab/gclab"
@@ -24,11 +27,11 @@ var large = []example{
 	{name: "list-400", figure: func() trace.Figure { return list(trace.MaxDetailObjects).Figure(gclab.GraphView, gclab.MemoryView) }},
 	{name: "tree-400", figure: func() trace.Figure { return tree(trace.MaxDetailObjects).Figure(gclab.GraphView, gclab.MemoryView) }},
 	{name: "dense-graph", figure: func() trace.Figure {
-		lab := tree(100)
-		names := lab.Objects()
+		lab := gclab.New(gclab.MarkSweep, gclab.HeapSize(64*gclab.KB))
 		for i := range 1800 {
-			lab.Link(names[i%len(names)], names[i*i/7%len(names)])
+			lab.Graph(fmt.Sprintf("n%d(160) -> n%d(160)", i%100, i*i/7%100))
 		}
+		lab.Root("n1", gclab.StaticField)
 		lab.GC()
 		return lab.Figure(gclab.GraphView, gclab.MemoryView)
 	}},
@@ -61,44 +64,53 @@ func BenchmarkRender(b *testing.B) {
 	}
 }
 
+// inBrowser times a script by the processor time of the page's main thread, which other programs hardly disturb.
+// That covers script, style, layout and painting, but not turning the painting into pixels.
+func inBrowser(b *testing.B, page *testenv.Page, operations int, script string, args ...any) {
+	if err := (proto.PerformanceEnable{TimeDomain: proto.PerformanceEnableTimeDomainThreadTicks}).Call(page); err != nil {
+		b.Fatal(err)
+	}
+	defer func() { _ = proto.PerformanceDisable{}.Call(page) }()
+	for b.Loop() {
+		page.MustEval(script, args...)
+	}
+	result, err := proto.PerformanceGetMetrics{}.Call(page)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, metric := range result.Metrics {
+		if metric.Name == "TaskDuration" {
+			b.ReportMetric(1000*metric.Value/float64(b.N*operations), "cpu-ms")
+		}
+	}
+}
+
+const painted = `await new Promise(done => requestAnimationFrame(() => setTimeout(done)))`
+
 // BenchmarkFirstDraw times a browser from being given a chart to having painted it.
 func BenchmarkFirstDraw(b *testing.B) {
-	page := openPage(b, testenv.StartBrowser(b), reachability())
+	browser := testenv.StartBrowser(b)
 	for _, e := range append(large[:len(large):len(large)], examples[0]) {
 		b.Run(e.name, func(b *testing.B) {
-			html, total := renderBare(b, e.figure()).HTML, 0.0
-			for b.Loop() {
-				total += page.MustEval(`async html => {
-					const start = performance.now()
-					document.body.innerHTML = html
-					while (!document.querySelector("[data-live]")) await new Promise(requestAnimationFrame)
-					await new Promise(painted => requestAnimationFrame(() => setTimeout(painted)))
-					return performance.now() - start
-				}`, html).Num()
-			}
-			b.ReportMetric(1e6*total/float64(b.N), "ns/op")
+			inBrowser(b, openPage(b, browser, empty()), 1, `async html => {
+				document.body.innerHTML = html
+				while (!document.querySelector("[data-live]")) await new Promise(requestAnimationFrame)
+				`+painted+`
+			}`, renderBare(b, e.figure()).HTML)
 		})
 	}
 }
 
-// BenchmarkStep plays 200 objects backwards from the last step, one step to a frame. It reports the median and the
-// 95th percentile of the time from a click until the browser has laid the step out.
+// BenchmarkStep goes back through a collection of 200 objects, one step to a frame. Its cpu-ms is for one step.
 func BenchmarkStep(b *testing.B) {
+	const steps = 200
 	page := openPage(b, testenv.StartBrowser(b), tree(200).Figure(gclab.GraphView, gclab.MemoryView))
-	for b.Loop() {
-		times := page.MustEval(`async () => {
-			const root = document.querySelector("gclab-chart-v1").shadowRoot, times = []
-			root.querySelector(".player").dispatchEvent(new KeyboardEvent("keydown", {key: "End"}))
-			for (let i = 0; i < 200; i++) {
-				await new Promise(painted => requestAnimationFrame(() => setTimeout(painted)))
-				const start = performance.now()
-				root.querySelector("[data-action=back]").click()
-				root.querySelector(".stage").getBoundingClientRect()
-				times.push(performance.now() - start)
-			}
-			return times.sort((a, b) => a - b)
-		}`).Arr()
-		b.ReportMetric(1e6*times[len(times)/2].Num(), "ns/op")
-		b.ReportMetric(times[len(times)*95/100].Num(), "p95-ms")
-	}
+	inBrowser(b, page, steps, `async steps => {
+		const root = document.querySelector("gclab-chart-v1").shadowRoot
+		root.querySelector(".player").dispatchEvent(new KeyboardEvent("keydown", {key: "End"}))
+		while (steps--) {
+			root.querySelector("[data-action=back]").click()
+			`+painted+`
+		}
+	}`, steps)
 }

@@ -102,3 +102,9 @@ func (c Curve) exit(shape Shape, inside, outside, gap float64) float64 {
 
 // Middle is the point halfway along.
 func (c Curve) Middle() scene.Point { return c.blossom(0.5, 0.5) }
+
+// Relative gives the curve's start, and the curve as seen from there.
+func (c Curve) Relative() (scene.Point, Curve) {
+	from := func(p scene.Point) scene.Point { return scene.Point{X: p.X - c.From.X, Y: p.Y - c.From.Y} }
+	return c.From, Curve{Control: from(c.Control), To: from(c.To)}
+}

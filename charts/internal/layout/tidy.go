@@ -29,7 +29,12 @@ func (g Graph) Tidy(grid Grid) Placement {
 	if g.anchorsReach(loose) {
 		return below // where their edges cross nothing
 	}
-	beside := p.shelve(loose, p.Columns+0.4, 0, grid)
+	alone := Placement{Nodes: p.Nodes}.shelve(loose, p.Columns+0.4, 0, grid)
+	top := 0.0
+	if len(p.Anchors) > 0 { // level with the middle of the anchors
+		top = max(0, min((p.Anchors[0]+previous-alone.Height)/2, p.Height-alone.Height))
+	}
+	beside := p.shelve(loose, p.Columns+0.4, top, grid)
 	if beside.Columns <= float64(grid.Columns) && beside.Height < below.Height {
 		return beside
 	}

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 )
 
@@ -41,56 +40,93 @@ func Stroke(ink Ink) func(Box) []Part {
 	return func(b Box) []Part { return []Part{Line(ink, b.X-3, b.Middle().Y, b.Right()+2, b.Middle().Y)} }
 }
 
-// draw flows the panel's name and then some keys into lines, and returns their height.
-func (l *Legend) draw(name string, set keySet, width float64) (Look, float64) {
-	const pitch, gap, swatchWidth = 18, 14, 18
-	var keys []key
-	for ; set != 0; set &= set - 1 {
-		keys = append(keys, l.keys[bits.TrailingZeros64(uint64(set))])
+const swatchWidth = 18
+
+func (k key) indent() float64 {
+	if k.swatch == nil {
+		return 0
 	}
-	slices.SortStableFunc(keys, func(a, b key) int { return cmp.Compare(a.rank, b.rank) })
-	name = Heading.Fit(name, width-4)
-	x, y := Heading.Measure(name)+gap+4, 17.0
-	look := Look{Parts: []Part{Text(Heading, 2, y, name)}}
-	for _, key := range keys {
-		indent := 0.0
-		if key.swatch != nil {
-			indent = swatchWidth + 5
-		}
-		label := Small.Fit(key.label, width-indent-6)
-		if x+indent+Small.Measure(label) > width {
-			x, y = 4, y+pitch
-		}
-		if key.swatch != nil {
-			look.Add(key.swatch(Box{x, y - 6, swatchWidth, 12})...)
-		}
-		look.Add(Text(Small, x+indent, y, label))
-		x += indent + Small.Measure(label) + gap
+	return swatchWidth + 5
+}
+
+// addLegend heads the panel with its name and, at each step, a set of keys. It returns the height that they may take.
+func (p *Panel) addLegend(sets []PerSize[keySet], always keySet) (height PerSize[float64]) {
+	const firstLine = 17
+	p.Fix(func(size Size) Look {
+		return Look{Parts: []Part{Text(Heading, 2, firstLine, Heading.Fit(p.Name, size.Width()-4))}}
+	})
+	keys := p.Legend.keys
+	order := make([]int, len(keys))
+	for i := range order {
+		order[i] = i
 	}
-	return look, y + 13
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a].rank, keys[b].rank) })
+
+	p.layers, p.step = nil, 0 // a second pass over the steps, for the keys alone
+	layer := NewLayer(p, func(size Size, i int, places PerSize[Point]) Look {
+		look, k := Look{X: places[size].X, Y: places[size].Y}, keys[i]
+		if places[size] == (Point{}) {
+			return look // it is in sight only at other sizes
+		}
+		if k.swatch != nil {
+			look.Add(k.swatch(Box{0, -6, swatchWidth, 12})...)
+		}
+		look.Add(Text(Small, k.indent(), 0, Small.Fit(k.label, size.Width()-k.indent()-6)))
+		return look
+	})
+	var places []PerSize[Point]
+	for step, set := range sets {
+		if step == 0 || set != sets[step-1] {
+			places = make([]PerSize[Point], len(keys))
+			for size, width := range Widths {
+				const pitch, gap = 18, 14
+				at := Point{Heading.Measure(p.Name) + gap + 4, firstLine}
+				for _, i := range order {
+					if (always|set[size])&(1<<i) != 0 {
+						needed := keys[i].indent() + Small.Measure(keys[i].label)
+						if at.X+needed > width {
+							at = Point{4, at.Y + pitch}
+						}
+						places[i][size], at.X = at, at.X+needed+gap
+					}
+				}
+				height[size] = max(height[size], at.Y+13)
+			}
+		}
+		for i, place := range places {
+			if place != (PerSize[Point]{}) {
+				layer.Put(i, place)
+			}
+		}
+		p.EndStep()
+	}
+	return height
 }
 
 // keysInSight gives, for each step, the keys of the looks that are visible at any time in its stretch of steps.
 // A legend that changed at every step would be hard to read.
-func (p *Panel) keysInSight(keys []PerSize[keySet], startsStretch []bool) []PerSize[keySet] {
+func (p *Panel) keysInSight(keys [][]PerSize[keySet], startsStretch []bool) []PerSize[keySet] {
 	sets := make([]PerSize[keySet], len(startsStretch))
-	visible := make([]int, p.slots)
+	visible := make([]PerSize[keySet], len(keys))
 	start := 0
+	include := func(added PerSize[keySet]) {
+		for size, set := range added {
+			sets[start][size] |= set
+		}
+	}
 	for step := range sets {
-		var frame []int
-		if step < len(p.frames) {
-			frame = p.frames[step]
+		if startsStretch[step] {
+			start = step
 		}
-		var news []int
-		for i := 0; i < len(frame); i += 2 {
-			visible[frame[i]], news = frame[i+1], append(news, frame[i+1])
+		for _, c := range p.frames.changes(step) {
+			if visible[c.slot] = (PerSize[keySet]{}); c.value > 0 {
+				visible[c.slot] = keys[c.slot][c.value-1]
+			}
+			include(visible[c.slot])
 		}
-		if step == 0 || startsStretch[step] {
-			start, news = step, visible
-		}
-		for _, look := range news {
-			for size, set := range keys[look] {
-				sets[start][size] |= set
+		if step == start {
+			for _, added := range visible {
+				include(added)
 			}
 		}
 	}

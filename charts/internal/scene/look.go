@@ -9,7 +9,7 @@ import (
 type Look struct {
 	X, Y    float64
 	Z       int    // higher is nearer; plots lie behind all looks
-	Subject int    // what a click selects, if not 0; the first part must then be its outline
+	Subject int    // what a click selects, if not 0; a thing keeps one for life, and its first part is then its outline
 	Parts   []Part // from back to front
 }
 
@@ -147,15 +147,17 @@ func arrowhead(ink Ink, from, tip Point) (head Part, neck Point) {
 	return outline.In(Ink{Fill: ink.Stroke}), neck
 }
 
-// appendNumber writes to a tenth of a pixel. The nudge settles ties alike on processors that round differently.
+// tenths rounds to a tenth of a pixel. The nudge settles ties alike on processors that round differently.
+func tenths(number float64) int { return int(math.Floor(number*10 + 0.5001)) }
+
 func appendNumber(text []byte, number float64) []byte {
-	tenths := int64(math.Floor(number*10 + 0.5001))
-	if tenths < 0 {
-		text, tenths = append(text, '-'), -tenths
+	n := tenths(number)
+	if n < 0 {
+		text, n = append(text, '-'), -n
 	}
-	text = strconv.AppendInt(text, tenths/10, 10)
-	if tenths%10 != 0 {
-		text = append(text, '.', byte('0'+tenths%10))
+	text = strconv.AppendInt(text, int64(n/10), 10)
+	if n%10 != 0 {
+		text = append(text, '.', byte('0'+n%10))
 	}
 	return text
 }

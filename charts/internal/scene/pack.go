@@ -2,17 +2,19 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"sync"
 )
 
 // compressors saves setting up a megabyte of tables for each chart.
 var compressors = sync.Pool{New: func() any {
-	writer, _ := gzip.NewWriterLevel(nil, 3) // a valid level gives no error
+	writer, _ := gzip.NewWriterLevel(nil, 5) // a valid level gives no error
 	return writer
 }}
 
@@ -38,19 +40,38 @@ func (s *Show) data() object {
 	for _, colour := range palette {
 		colours[colour.name] = [2]string{colour.light, colour.dark}
 	}
-	var inks inkList
+	var bodies bodyList
 	panels := make([]object, len(s.Panels))
 	for i, panel := range s.Panels {
 		layouts := EachSize(func(size Size) object {
-			return object{"height": int(panel.Heights[size]), "grids": panel.grids(size), "looks": inks.encode(panel.looks[size])}
+			return object{"height": int(panel.Heights[size]), "grids": panel.grids(size), "looks": bodies.place(panel.looks[size])}
 		})
-		panels[i] = object{"name": panel.Name, "option": panel.option(), "layouts": layouts, "frames": panel.frames}
+		subjects := make([]int, len(panel.drawers))
+		for slot, looks := range panel.looks[Wide] {
+			subjects[slot] = looks[0].Subject
+		}
+		panels[i] = object{"name": panel.Name, "option": panel.option(), "layouts": layouts, "subjects": subjects, "frames": panel.frames.encode()}
 	}
 	return object{
-		"lang": s.Lang, "title": s.Title, "words": s.Words, "palette": colours, "font": Font, "inks": inks.all,
-		"widths": Widths, "panels": panels, "steps": s.Steps, "poster": s.Poster,
-		"subjects": orEmpty(s.Subjects), "remarks": orEmpty(s.Remarks.texts), "remarkFrames": orEmpty(s.Remarks.frames),
+		"lang": s.Lang, "title": s.Title, "words": s.Words, "palette": colours, "font": Font, "widths": Widths,
+		"inks": orEmpty(bodies.inks.all), "bodies": json.RawMessage("[" + string(bodies.json) + "]"), "panels": panels,
+		"steps": s.Steps, "poster": s.Poster,
+		"subjects": orEmpty(s.Subjects), "remarks": orEmpty(s.Remarks.texts), "remarkFrames": s.Remarks.frames.encode(),
 	}
+}
+
+// encode writes each slot as its distance from the one before, since runs of equal numbers compress well.
+func (f frames) encode() [][]int {
+	encoded := make([][]int, len(f))
+	for step, frame := range f {
+		slices.SortFunc(frame, func(a, b change) int { return cmp.Compare(a.slot, b.slot) })
+		numbers, previous := make([]int, 0, 2*len(frame)), 0
+		for _, c := range frame {
+			numbers, previous = append(numbers, c.slot-previous, c.value), c.slot
+		}
+		encoded[step] = numbers
+	}
+	return encoded
 }
 
 func orEmpty[T any](list []T) []T {
@@ -78,36 +99,69 @@ func (l *inkList) number(ink Ink) int {
 	return number
 }
 
-// encode writes looks as nested arrays. They are the bulk of a chart, so it does not leave them to reflection.
-func (l *inkList) encode(looks []Look) json.RawMessage {
-	out := append(make([]byte, 0, 128*len(looks)), '[')
+// bodyList holds each body once. A body is a look without its place, and most objects share theirs with others.
+type bodyList struct {
+	inks    inkList
+	numbers map[string]int
+	json    []byte
+	scratch []byte
+}
+
+// place gives the looks of each slot as threes of x and y, in tenths of a pixel, and a body.
+// Each number is written as its difference from the same one of the look before.
+func (l *bodyList) place(slots [][]Look) [][]int {
+	placed := make([][]int, len(slots))
+	var previous [3]int
+	for slot, looks := range slots {
+		placed[slot] = make([]int, 0, 3*len(looks))
+		for _, look := range looks {
+			for i, number := range [3]int{tenths(look.X), tenths(look.Y), l.number(look)} {
+				placed[slot], previous[i] = append(placed[slot], number-previous[i]), number
+			}
+		}
+	}
+	return placed
+}
+
+func (l *bodyList) number(look Look) int {
+	body := l.encode(look)
+	number, known := l.numbers[string(body)]
+	if !known {
+		if l.numbers == nil {
+			l.numbers = map[string]int{}
+		} else {
+			l.json = append(l.json, ',')
+		}
+		number, l.json = len(l.numbers), append(l.json, body...)
+		l.numbers[string(body)] = number
+	}
+	return number
+}
+
+// encode writes a body as nested arrays. Bodies are the bulk of a chart, so it does not leave them to reflection.
+func (l *bodyList) encode(look Look) []byte {
+	out := strconv.AppendInt(append(l.scratch[:0], '['), int64(look.Z), 10)
 	numbers := func(values ...float64) {
 		for _, value := range values {
 			out = appendNumber(append(out, ','), value)
 		}
 	}
-	for i, look := range looks {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = appendNumber(append(out, '['), look.X)
-		numbers(look.Y, float64(look.Z), float64(look.Subject))
-		for _, part := range look.Parts {
-			out = append(out, ',', '[', '"', byte(part.Kind), '"', ',')
-			out = strconv.AppendInt(out, int64(l.number(part.Ink)), 10)
-			switch part.Kind {
-			case RectPart:
-				numbers(part.X, part.Y, part.W, part.H, part.Radius)
-			case PathPart:
-				out = append(append(append(out, ',', '"'), part.Text...), '"')
-			case TextPart:
-				numbers(part.X, part.Y)
-				quoted, _ := json.Marshal(part.Text) // a string always encodes
-				out = append(append(out, ','), quoted...)
-			}
-			out = append(out, ']')
+	for i := range look.Parts {
+		part := &look.Parts[i]
+		out = append(out, ',', '[', '"', byte(part.Kind), '"', ',')
+		out = strconv.AppendInt(out, int64(l.inks.number(part.Ink)), 10)
+		switch part.Kind {
+		case RectPart:
+			numbers(part.X, part.Y, part.W, part.H, part.Radius)
+		case PathPart:
+			out = append(append(append(out, ',', '"'), part.Text...), '"')
+		case TextPart:
+			numbers(part.X, part.Y)
+			quoted, _ := json.Marshal(part.Text) // a string always encodes
+			out = append(append(out, ','), quoted...)
 		}
 		out = append(out, ']')
 	}
-	return append(out, ']')
+	l.scratch = append(out, ']')
+	return l.scratch
 }

@@ -15,10 +15,9 @@ type Panel struct {
 
 	layers  []interface{ endStep() }
 	step    int
-	slots   int
 	frames  frames
-	drawers []func(Size) Look // one for each look; frames count them from 1
-	looks   PerSize[[]Look]
+	drawers [][]func(Size) Look // for each slot, one for each of its looks; frames count them from 1
+	looks   PerSize[[][]Look]
 }
 
 // EndStep closes a frame. Whatever was not put in a layer since the last one disappears.
@@ -30,16 +29,19 @@ func (p *Panel) EndStep() {
 }
 
 // Fix adds something that is the same at every step.
-func (p *Panel) Fix(draw func(Size) Look) { p.frames.set(0, p.newSlot(), p.newLook(draw)) }
-
-func (p *Panel) newSlot() int {
-	p.slots++
-	return p.slots - 1
+func (p *Panel) Fix(draw func(Size) Look) {
+	slot := p.newSlot()
+	p.frames.set(0, slot, p.newLook(slot, draw))
 }
 
-func (p *Panel) newLook(draw func(Size) Look) int {
-	p.drawers = append(p.drawers, draw)
-	return len(p.drawers)
+func (p *Panel) newSlot() int {
+	p.drawers = append(p.drawers, nil)
+	return len(p.drawers) - 1
+}
+
+func (p *Panel) newLook(slot int, draw func(Size) Look) int {
+	p.drawers[slot] = append(p.drawers[slot], draw)
+	return len(p.drawers[slot])
 }
 
 // Finish draws the looks of every panel. The steps and the poster must be set.
@@ -55,34 +57,15 @@ func (s *Show) Finish() {
 
 func (p *Panel) finish(startsStretch []bool) {
 	always := p.Legend.added
-	keys := make([]PerSize[keySet], len(p.drawers)+1)
-	for size := range p.looks {
-		p.looks[size] = make([]Look, len(p.drawers))
-		for i, draw := range p.drawers {
-			p.Legend.added = 0
-			p.looks[size][i] = draw(Size(size))
-			keys[i+1][size] = p.Legend.added
-		}
-	}
-
-	var tallest PerSize[float64]
-	sets, slot, numbers := p.keysInSight(keys, startsStretch), p.newSlot(), map[PerSize[keySet]]int{}
-	for step, set := range sets {
-		if numbers[set] == 0 {
-			for size := range p.looks {
-				legend, height := p.Legend.draw(p.Name, always|set[size], Widths[size])
-				p.looks[size], tallest[size] = append(p.looks[size], legend), max(tallest[size], height)
+	keys := p.draw()
+	content := len(p.drawers)
+	top := p.addLegend(p.keysInSight(keys, startsStretch), always)
+	p.draw()
+	for size, height := range top { // everything else moves down, below the legend at its tallest
+		for _, looks := range p.looks[size][:content] {
+			for i := range looks {
+				looks[i].Y += height
 			}
-			numbers[set] = len(p.looks[Wide])
-		}
-		if step == 0 || set != sets[step-1] {
-			p.frames.set(step, slot, numbers[set])
-		}
-	}
-
-	for size, height := range tallest { // everything else moves down, below the tallest legend
-		for i := range p.drawers {
-			p.looks[size][i].Y += height
 		}
 		for _, plot := range p.Plots {
 			plot.Boxes[size].Y += height
@@ -91,12 +74,30 @@ func (p *Panel) finish(startsStretch []bool) {
 	}
 }
 
+// draw draws the slots that are new, and returns the keys that each of their looks adds to the legend.
+func (p *Panel) draw() (keys [][]PerSize[keySet]) {
+	for _, drawers := range p.drawers[len(p.looks[Wide]):] {
+		added := make([]PerSize[keySet], len(drawers))
+		for size := range p.looks {
+			looks := make([]Look, len(drawers))
+			for i, draw := range drawers {
+				p.Legend.added = 0
+				looks[i] = draw(Size(size))
+				added[i][size] = p.Legend.added
+			}
+			p.looks[size] = append(p.looks[size], looks)
+		}
+		keys = append(keys, added)
+	}
+	return keys
+}
+
 // LooksAt gives what is visible at a step, from back to front.
 func (p *Panel) LooksAt(step int, size Size) []Look {
 	var looks []Look
-	for _, number := range p.frames.at(step, p.slots) {
+	for slot, number := range p.frames.at(step, len(p.drawers)) {
 		if number > 0 {
-			looks = append(looks, p.looks[size][number-1])
+			looks = append(looks, p.looks[size][slot][number-1])
 		}
 	}
 	slices.SortStableFunc(looks, func(a, b Look) int { return cmp.Compare(a.Z, b.Z) })
@@ -153,15 +154,15 @@ func (l *Layer[K, S]) Put(key K, state S) {
 		l.visible = append(l.visible, t)
 	}
 	t.visible, t.state = true, state
-	l.panel.frames.set(l.panel.step, t.slot, l.look(keyed[K, S]{key, state}))
+	l.panel.frames.set(l.panel.step, t.slot, l.look(t, key, state))
 }
 
-func (l *Layer[K, S]) look(k keyed[K, S]) int {
-	number, known := l.numbers[k]
+func (l *Layer[K, S]) look(t *thing[S], key K, state S) int {
+	number, known := l.numbers[keyed[K, S]{key, state}]
 	if !known {
-		number = l.panel.newLook(func(size Size) Look { return l.draw(size, k.key, k.state) })
-		l.numbers[k] = number
-		l.states = append(l.states, k)
+		number = l.panel.newLook(t.slot, func(size Size) Look { return l.draw(size, key, state) })
+		l.states = append(l.states, keyed[K, S]{key, state})
+		l.numbers[keyed[K, S]{key, state}] = number
 	}
 	return number
 }

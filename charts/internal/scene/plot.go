@@ -65,6 +65,7 @@ func (s Series) markerSize() float64 {
 // draw gives the series as one path, as ECharts will draw it.
 func (p *Plot) draw(size Size, series Series) Part {
 	var path Path
+	var last Point
 	floor := p.Boxes[size].Bottom()
 	half := min(maxBarWidth, barShare*p.Boxes[size].W/p.MaxX) / 2
 	for i, value := range series.Values {
@@ -72,10 +73,10 @@ func (p *Plot) draw(size Size, series Series) Part {
 		switch series.Shape {
 		case Area:
 			if i == 0 {
-				path = path.Move(at.X, floor)
+				path, last = path.Move(at.X, floor), Point{at.X, floor}
 			}
-			if path = path.Line(at.X, at.Y); i == len(series.Values)-1 {
-				path = path.Line(at.X, floor)
+			if path, last = path.step(last, at), at; i == len(series.Values)-1 {
+				path = path.command('V', floor)
 			}
 		case Bars:
 			path = path.Move(at.X-half, floor).command('V', at.Y).command('h', 2*half).command('V', floor).Close()
@@ -86,6 +87,17 @@ func (p *Plot) draw(size Size, series Series) Part {
 	return path.In(series.Ink)
 }
 
+// step goes from one point to the next in the fewest bytes.
+func (p Path) step(from, to Point) Path {
+	switch {
+	case from.X == to.X:
+		return p.command('V', to.Y)
+	case from.Y == to.Y:
+		return p.command('H', to.X)
+	}
+	return p.Line(to.X, to.Y)
+}
+
 func (p Path) marker(shape Shape, at Point, r float64) Path {
 	switch shape {
 	case Diamond:
@@ -93,7 +105,7 @@ func (p Path) marker(shape Shape, at Point, r float64) Path {
 	case Triangle:
 		return p.Move(at.X, at.Y-r).command('l', r, 2*r, -2*r, 0).Close()
 	default:
-		return p.Move(at.X-r, at.Y).command('a', r, r, 0, 1, 0, 2*r, 0).command('a', r, r, 0, 1, 0, -2*r, 0)
+		return p.Move(at.X, at.Y-r).command('a', r, r, 0, 1, 0, 0.1, 0) // one arc that all but closes
 	}
 }
 

@@ -65,22 +65,32 @@ const (
 	Chapter
 )
 
-// frames holds, for each step, pairs of a slot and its new value. The value 0 empties the slot.
-type frames [][]int
+// frames holds what each step changes.
+type frames [][]change
+
+// change gives a slot a new value. The value 0 empties it.
+type change struct{ slot, value int }
 
 func (f *frames) set(step, slot, value int) {
 	for len(*f) <= step {
-		*f = append(*f, []int{})
+		*f = append(*f, nil)
 	}
-	(*f)[step] = append((*f)[step], slot, value)
+	(*f)[step] = append((*f)[step], change{slot, value})
+}
+
+func (f frames) changes(step int) []change {
+	if step < len(f) {
+		return f[step]
+	}
+	return nil
 }
 
 // at gives the value in each slot at a step.
 func (f frames) at(step, slots int) []int {
 	values := make([]int, slots)
 	for _, frame := range f[:min(step+1, len(f))] {
-		for i := 0; i < len(frame); i += 2 {
-			values[frame[i]] = frame[i+1]
+		for _, c := range frame {
+			values[c.slot] = c.value
 		}
 	}
 	return values

@@ -11,7 +11,7 @@ const svgMargin = 14
 
 // SVG draws one step as a static picture, with its sentences on top. It brings its own light background.
 func (s *Show) SVG(step int) []byte {
-	var w svgWriter
+	w := svgWriter{uses: map[string]int{}}
 	caption, y := s.caption(step)
 	w.look(caption, svgMargin)
 	y += svgMargin
@@ -34,7 +34,7 @@ func (s *Show) SVG(step int) []byte {
 		fmt.Fprintf(&out, ".i%d{%s}", number, ink.css())
 	}
 	fmt.Fprintf(&out, `</style><rect x=".5" y=".5" width="%d" height="%d" rx="8" fill="%s" stroke="%s"/>`, width-1, height-1, Paper.Light(), Rule.Light())
-	out.Write(w.body)
+	w.writeTo(&out)
 	out.WriteString("</svg>\n")
 	return out.Bytes()
 }
@@ -85,40 +85,73 @@ func (i Ink) css() string {
 }
 
 type svgWriter struct {
-	body []byte
-	inks inkList
+	body   []byte
+	inks   inkList
+	placed []placedBody
+	uses   map[string]int
+}
+
+type placedBody struct {
+	Point
+	body string
 }
 
 // look writes a look of a panel whose top is at y.
 func (w *svgWriter) look(look Look, y float64) {
-	x, y := look.X+svgMargin, look.Y+y
+	w.body = w.body[:0]
 	for _, part := range look.Parts {
 		switch {
 		case part.Kind == RectPart:
-			w.open("rect", part.Ink).number("x", x+part.X).number("y", y+part.Y).number("width", part.W).number("height", part.H)
-			if part.Radius > 0 {
-				w.number("rx", part.Radius)
-			}
-			w.write("/>")
+			w.open("rect", part.Ink).number("x", part.X).number("y", part.Y).number("width", part.W).number("height", part.H).number("rx", part.Radius).write("/>")
 		case part.Text == "":
 		case part.Kind == PathPart:
-			w.open("path", part.Ink).write(` transform="translate(`)
-			w.body = appendNumber(append(appendNumber(w.body, x), ' '), y)
-			w.write(`)" d="`).write(part.Text).write(`"/>`)
+			w.open("path", part.Ink).write(` d="`).write(part.Text).write(`"/>`)
 		case part.Kind == TextPart:
 			const baseline = 0.35 // how far below the middle of a line it lies
-			w.open("text", part.Ink).number("x", x+part.X).number("y", y+part.Y+baseline*part.Ink.Size).write(">")
+			w.open("text", part.Ink).number("x", part.X).number("y", part.Y+baseline*part.Ink.Size).write(">")
 			_ = xml.EscapeText(w, []byte(part.Text)) // Write never fails
 			w.write("</text>")
 		}
 	}
+	if body := string(w.body); body != "" {
+		w.placed = append(w.placed, placedBody{Point{look.X + svgMargin, look.Y + y}, body})
+		w.uses[body]++
+	}
+}
+
+// writeTo spells out each body once, and joins neighbours that have one origin.
+func (w *svgWriter) writeTo(out *bytes.Buffer) {
+	ids := map[string]int{}
+	w.body = w.body[:0]
+	for i := 0; i < len(w.placed); i++ {
+		p := w.placed[i]
+		if w.uses[p.body] > 1 {
+			if ids[p.body] == 0 {
+				ids[p.body] = len(ids) + 1
+				fmt.Fprintf(out, `<defs><g id="b%d">%s</g></defs>`, len(ids), p.body)
+			}
+			w.write(`<use href="#b`).write(strconv.Itoa(ids[p.body])).write(`"`).number("x", p.X).number("y", p.Y).write("/>")
+			continue
+		}
+		w.body = appendNumber(w.write(`<g transform="translate(`).body, p.X)
+		w.body = appendNumber(w.write(" ").body, p.Y)
+		for w.write(`)">`).write(p.body); i+1 < len(w.placed) && w.placed[i+1].Point == p.Point; i++ {
+			w.write(w.placed[i+1].body)
+		}
+		w.write("</g>")
+	}
+	out.Write(w.body)
 }
 
 func (w *svgWriter) open(tag string, ink Ink) *svgWriter {
 	return w.write("<").write(tag).write(` class="i`).write(strconv.Itoa(w.inks.number(ink))).write(`"`)
 }
 
+// number writes an attribute, unless it is 0, which is the default of all that are used here.
 func (w *svgWriter) number(name string, value float64) *svgWriter {
+	if tenths(value) == 0 {
+		return w
+	}
 	w.body = appendNumber(w.write(" ").write(name).write(`="`).body, value)
 	return w.write(`"`)
 }

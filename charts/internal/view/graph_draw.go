@@ -94,11 +94,12 @@ func pin(at scene.Point, radius float64) scene.Part {
 func (g *graph) drawHalo(size scene.Size, id trace.ID, _ struct{}) scene.Look {
 	shape := g.sheets[size].nodes[g.index[id]]
 	spread := min(5.5, shape.H/3)
-	return g.halo(shape.Grow(spread), shape.Radius+spread)
+	halo := g.halo(scene.Around(0, 0, shape.W, shape.H).Grow(spread), shape.Radius+spread)
+	return scene.Look{X: shape.Middle().X, Y: shape.Middle().Y, Z: zHalo, Parts: []scene.Part{halo}}
 }
 
 func (g *graph) drawEdge(size scene.Size, p pointer, e edge) scene.Look {
-	curve := g.route(size, p)
+	origin, curve := g.route(size, p).Relative()
 	ink := scene.Ink{Stroke: scene.Text2, Width: 1.3, Dash: strengthDashes[e.strength]}
 	if e.strength != trace.Strongly {
 		kind := trace.SoftRef + trace.Type(e.strength-trace.Softly)
@@ -116,7 +117,7 @@ func (g *graph) drawEdge(size scene.Size, p pointer, e edge) scene.Look {
 		ink.Stroke, ink.Width = scene.Text1, 2.3
 		g.legend.Add(rankPointer, g.say(t("followed", "已沿此追踪")), scene.Stroke(scene.Ink{Stroke: ink.Stroke, Width: ink.Width}))
 	}
-	look := scene.Look{Z: zEdge}
+	look := scene.Look{X: origin.X, Y: origin.Y, Z: zEdge}
 	if e.active {
 		look.Add(scene.Path{}.Move(curve.From.X, curve.From.Y).Curve(curve.Control, curve.To).In(scene.Ink{Stroke: scene.Change, Width: 8}))
 	}
@@ -140,7 +141,7 @@ func (g *graph) drawRoot(size scene.Size, key rootKey, c chip) scene.Look {
 	box := g.sheets[size].chips[key]
 	look := scene.Look{Z: zObject}
 	if c.active {
-		look.Add(g.halo(box.Grow(3), 7).Parts...)
+		look.Add(g.halo(box.Grow(3), 7))
 	}
 	body, ink, label := rootInk, chipInk, chipInk.Fit(key.name, box.W-8)
 	if c.null {

@@ -10,8 +10,11 @@ import (
 	"github.com/heaplab/gclab/gclab/trace"
 )
 
-// maxTrails is how many moves get an arrow each. More get one arrow for each pair of spaces.
-const maxTrails = 10
+// How many moves get an arrow each, and how many remains an outline each.
+const (
+	maxTrails  = 10
+	maxRemains = 30
+)
 
 // memory is the view of what lies at which address. This file watches; memory_layout.go places and memory_draw.go draws.
 type memory struct {
@@ -21,13 +24,14 @@ type memory struct {
 	lowered []bool // for each space: its remains are in its lane at this step
 
 	blocks   *scene.Layer[trace.ID, block]
-	remains  *scene.Layer[extent, remains]
+	remains  *scene.Layer[remains, bool] // whether they are in the lane
 	crowds   *scene.Layer[extent, crowd]
 	holes    *scene.Layer[extent, struct{}]
 	halos    *scene.Layer[extent, struct{}]
 	dirty    *scene.Layer[extent, cardState]
 	trails   *scene.Layer[trail, bool]
 	gauges   *scene.Layer[int, gauge]
+	captions *scene.Layer[int, caption]
 	tops     *scene.Layer[int, int64]
 	roles    *scene.Layer[trace.Role, int]
 	requests *scene.Layer[request, struct{}]
@@ -54,10 +58,10 @@ type block struct {
 
 // remains is where an object was, until it moved or died.
 type remains struct {
+	extent
 	name    string
 	subject int
 	dead    bool
-	lowered bool
 }
 
 type crowd struct {
@@ -74,11 +78,11 @@ type trail struct {
 
 type cardState struct{ dirty, active bool }
 
-// gauge is the words round a space.
-type gauge struct {
-	used, largestHole int64
-	crossed           bool // arrows pass under it
-	unnamed           bool // a summary does not say which half had which role
+type gauge struct{ used, largestHole int64 }
+
+type caption struct {
+	crossed bool // arrows pass under it
+	unnamed bool // a summary does not say which half had which role
 }
 
 func newMemory(l lang.Lang, tr *trace.Trace) *memory {
@@ -92,6 +96,7 @@ func newMemory(l lang.Lang, tr *trace.Trace) *memory {
 	v.dirty = scene.NewLayer(v.panel, v.drawCards)
 	v.trails = scene.NewLayer(v.panel, v.drawTrail)
 	v.gauges = scene.NewLayer(v.panel, v.drawGauge)
+	v.captions = scene.NewLayer(v.panel, v.drawCaption)
 	v.tops = scene.NewLayer(v.panel, v.drawTop)
 	v.roles = scene.NewLayer(v.panel, v.drawRole)
 	v.requests = scene.NewLayer(v.panel, v.drawRequest)
@@ -201,41 +206,60 @@ func bundle(trails []trail) (bundles []trail) {
 // watchRemains shows where objects were. Once something has taken the place of any in a space,
 // they all drop to the lane under it. It returns the places that are still drawn in their spaces.
 func (v *memory) watchRemains(m *moment) (left []extent) {
-	each := func(visit func(extent, *actor)) {
-		for _, a := range m.ghosts {
-			visit(extentOf(a), a)
-		}
-		for _, a := range m.touched {
-			if a.origin != nil {
-				visit(at(*a.origin, a.Size), a)
-			}
+	all := v.leftBehind(m)
+	clear(v.lowered)
+	for _, r := range all {
+		i, _ := slices.BinarySearchFunc(m.actors, r.Addr, func(a *actor, addr int64) int { return cmp.Compare(a.End(), addr+1) })
+		v.lowered[r.space] = v.lowered[r.space] || i < len(m.actors) && m.actors[i].Addr < r.End()
+	}
+	for _, r := range all {
+		if v.remains.Put(r, v.lowered[r.space]); !v.lowered[r.space] {
+			left = append(left, r.extent)
 		}
 	}
-	clear(v.lowered)
-	each(func(e extent, _ *actor) {
-		i, _ := slices.BinarySearchFunc(m.actors, e.Addr, func(a *actor, addr int64) int { return cmp.Compare(a.End(), addr+1) })
-		v.lowered[e.space] = v.lowered[e.space] || i < len(m.actors) && m.actors[i].Addr < e.End()
-	})
-	each(func(e extent, a *actor) {
-		v.remains.Put(e, remains{displayName(v.lang, a.Name, a.Type), a.subject, a.Dead && e == extentOf(a), v.lowered[e.space]})
-		if !v.lowered[e.space] {
-			left = append(left, e)
-		}
-		if a.Dead && m.event.Object == a.ID && !v.lowered[e.space] {
-			v.halos.Put(e, struct{}{})
-		}
-	})
+	if a := m.cast[m.event.Object]; a != nil && a.Dead && !v.lowered[a.Space] {
+		v.halos.Put(extentOf(a), struct{}{})
+	}
 	for _, e := range m.before {
-		v.remains.Put(e, remains{name: narrate.Size(e.Size), lowered: true})
+		v.remains.Put(remains{extent: e, name: narrate.Size(e.Size)}, true)
 	}
 	return left
 }
 
+// leftBehind lists the remains in the aftermath. If they are many, neighbours that met the same fate are joined and counted.
+func (v *memory) leftBehind(m *moment) (all []remains) {
+	for _, a := range m.ghosts {
+		all = append(all, remains{extentOf(a), displayName(v.lang, a.Name, a.Type), a.subject, true})
+	}
+	for _, a := range m.touched {
+		if a.origin != nil {
+			all = append(all, remains{at(*a.origin, a.Size), a.Name, a.subject, false})
+		}
+	}
+	if len(all) <= maxRemains {
+		return all
+	}
+	slices.SortStableFunc(all, func(a, b remains) int { return cmp.Compare(a.Addr, b.Addr) })
+	joined := all[:0]
+	for i, next := 0, 1; i < len(all); i, next = next, next+1 {
+		run := all[i]
+		for ; next < len(all) && all[next].Addr == run.End() && all[next].space == run.space && all[next].dead == run.dead; next++ {
+			run.Size += all[next].Size
+		}
+		if next-i > 1 {
+			run.name, run.subject = v.say(narrate.Objects(next-i)), 0
+		}
+		joined = append(joined, run)
+	}
+	return joined
+}
+
 func (v *memory) watchSpace(m *moment, i int, left []extent) {
 	space := m.Spaces[i]
-	g := gauge{used: space.Used, crossed: slices.ContainsFunc(m.touched, func(a *actor) bool { return a.origin != nil })}
-	if space.Role == trace.From || space.Role == trace.To {
-		g.unnamed = m.summary != nil
+	g := gauge{used: space.Used}
+	crossed := slices.ContainsFunc(m.touched, func(a *actor) bool { return a.origin != nil })
+	v.captions.Put(i, caption{crossed: crossed, unnamed: m.summary != nil && v.swaps(i)})
+	if v.swaps(i) {
 		v.roles.Put(space.Role, i)
 		if m.event.Kind == trace.Swap {
 			v.halos.Put(extent{i, space.Span}, struct{}{})

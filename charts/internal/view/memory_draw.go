@@ -39,50 +39,68 @@ func (v *memory) swaps(space int) bool {
 	return v.spaces[space].Role == trace.From || v.spaces[space].Role == trace.To
 }
 
-// drawGauge writes a space's name and use above it and its addresses below, or as much of that as fits.
-func (v *memory) drawGauge(size scene.Size, i int, g gauge) scene.Look {
+// drawCaption writes a space's name above it and its addresses below.
+func (v *memory) drawCaption(size scene.Size, i int, c caption) scene.Look {
 	space, b := v.spaces[i], v.bars[size][i]
 	look := scene.Look{Z: zLabel}
-	write := func(ink scene.Ink, x, y float64, text string) {
-		if text != "" {
-			look.Add(scene.Backed(scene.Text(ink, x, y, text))...)
-		}
+	if c.unnamed {
+		return look
 	}
-	name, left := v.say(roleName(space.Role)), b.X
-	if v.swaps(i) {
-		if name, left = space.Name, b.X+roleTagWidth+5; g.unnamed {
-			name = ""
-		} else if !narrate.Generational(v.spaces) {
-			name = v.say(t("half %d", "半区 %d"), i+1) // a letter would be taken for an object's name
-		}
+	look.Add(scene.Backed(v.title(size, i))...)
+	if !v.gaugeFitsAbove(size, i) {
+		return look
 	}
-	write(scene.Strong, left, b.Y-12, name)
+	start := scene.Text(scene.Tiny, b.X, b.footer+14, strconv.FormatInt(space.Addr, 10))
+	end := scene.Text(scene.Tiny.Aligned(scene.Right), b.Right(), start.Y, strconv.FormatInt(space.End(), 10))
+	row := v.rowOf(i)
+	if i == row[0] || !c.crossed {
+		look.Add(scene.Backed(start)...)
+	}
+	if i == row[len(row)-1] && !space.Grows && end.Bounds().X > start.Bounds().Right()+10 {
+		look.Add(scene.Backed(end)...)
+	}
+	return look
+}
 
-	use := narrate.Size(g.used) + " / " + narrate.Size(space.Size)
+func (v *memory) title(size scene.Size, i int) scene.Part {
+	b := v.bars[size][i]
+	title := scene.Text(scene.Strong, b.X, b.Y-12, v.say(roleName(v.spaces[i].Role)))
+	if v.swaps(i) {
+		if title.X, title.Text = b.X+roleTagWidth+5, v.spaces[i].Name; !narrate.Generational(v.spaces) {
+			title.Text = v.say(t("half %d", "半区 %d"), i+1) // a letter would be taken for an object's name
+		}
+	}
+	return title
+}
+
+// roomAbove is what a space's name leaves for its gauge.
+func (v *memory) roomAbove(size scene.Size, i int) float64 {
+	return v.bars[size][i].Right() - v.title(size, i).Bounds().Right() - 6
+}
+
+func (v *memory) gaugeFitsAbove(size scene.Size, i int) bool {
+	const widestUse = "999.9 KB / "
+	return v.roomAbove(size, i) >= scene.Small.Measure(widestUse+narrate.Size(v.spaces[i].Size))
+}
+
+// drawGauge writes how much of a space is in use: above it, or for a narrow space in place of its addresses.
+func (v *memory) drawGauge(size scene.Size, i int, g gauge) scene.Look {
+	space, b := v.spaces[i], v.bars[size][i]
+	used := narrate.Size(g.used)
+	use := used + " / " + narrate.Size(space.Size)
 	if space.Grows {
-		use = v.say(t("%s, no limit", "%s，不设上限"), narrate.Size(g.used))
+		use = v.say(t("%s, no limit", "%s，不设上限"), used)
 	}
 	full := use
 	if g.largestHole > 0 {
 		full = dotted(use, v.say(t("largest hole %s", "最大空洞 %s"), narrate.Size(g.largestHole)))
 	}
-	right, below := scene.Small.Aligned(scene.Right), b.footer+14
-	if above := right.First(b.Right()-left-scene.Strong.Measure(name)-8, full, use); above != "" {
-		write(right, b.Right(), b.Y-12, above)
-	} else {
-		write(scene.Tiny.Aligned(scene.Right), b.Right(), below, scene.Tiny.First(b.W, use, narrate.Size(g.used)))
-		return look
+	ink, room, y := scene.Small, v.roomAbove(size, i), b.Y-12
+	if !v.gaugeFitsAbove(size, i) {
+		ink, room, y = scene.Tiny, b.W, b.footer+14
 	}
-	start, end := strconv.FormatInt(space.Addr, 10), strconv.FormatInt(space.End(), 10)
-	if !g.unnamed {
-		if first := i == 0 || v.bars[size][i-1].Y < b.Y; first || !g.crossed {
-			write(scene.Tiny, b.X, below, start)
-		}
-		if last := i+1 == len(v.spaces) || v.bars[size][i+1].Y > b.Y; last && !space.Grows {
-			write(scene.Tiny.Aligned(scene.Right), b.Right(), below, scene.Tiny.First(b.W-scene.Tiny.Measure(start)-10, end))
-		}
-	}
-	return look
+	text := scene.Text(ink.Aligned(scene.Right), 0, 0, ink.First(room, full, use, used))
+	return scene.Look{X: b.Right(), Y: y, Z: zLabel, Parts: scene.Backed(text)}
 }
 
 // drawRole draws the tag that From and To carry with them when they swap.
@@ -112,7 +130,8 @@ func (v *memory) drawTop(size scene.Size, i int, used int64) scene.Look {
 // inset starts the look of something that lies in a bar. It returns the thing's box within the look.
 func (v *memory) inset(size scene.Size, e extent, z int) (scene.Look, scene.Box) {
 	place := v.box(size, e)
-	gap := min(1, place.W/8)
+	place.W = math.Floor(place.W) // so that objects of one size share one drawing
+	gap := min(1, math.Floor(place.W/3)/2)
 	return scene.Look{X: place.X, Y: place.Y, Z: z}, scene.Box{X: gap, Y: 3, W: place.W - 2*gap, H: place.H - 6}
 }
 
@@ -121,7 +140,7 @@ func label(look *scene.Look, box scene.Box, colour scene.Colour, name string, de
 	bold, small := scene.Ink{Fill: colour, Size: 11.5, Bold: true, Align: scene.Centre}, scene.Tiny.Filled(colour).Aligned(scene.Centre)
 	middle, room := box.Middle(), box.W-3
 	if bold.Measure(name) > room {
-		if bold = small; room < 30 { // a stump of a name would say nothing
+		if bold = small; room < 44 { // a stump of a name would say nothing
 			name = small.First(room, name)
 		}
 	}
@@ -164,15 +183,16 @@ func (v *memory) drawBlock(size scene.Size, _ trace.ID, b block) scene.Look {
 		}
 	}
 	look.Subject = b.subject
-	look.Add(scene.Rect(body, box, 2.5))
+	look.Add(scene.Rect(body, box, math.Floor(min(2, box.W/3))))
 	label(&look, box, colour, name, details...)
 	return look
 }
 
-func (v *memory) drawRemains(size scene.Size, e extent, r remains) scene.Look {
+func (v *memory) drawRemains(size scene.Size, r remains, lowered bool) scene.Look {
+	e := r.extent
 	look, box := v.inset(size, e, zGhost)
 	look.Subject = r.subject
-	if r.lowered {
+	if lowered {
 		look.Y, box.Y, box.H = v.lane(size, e).Y, 0, v.lane(size, e).H
 		v.note(t("below a space: what was there before", "区域下方：回收前的内容"))
 	}
@@ -183,16 +203,16 @@ func (v *memory) drawRemains(size scene.Size, e extent, r remains) scene.Look {
 	if box.W < 6 {
 		body = scene.Ink{Fill: scene.Rule}
 	}
-	look.Add(scene.Rect(body, box, 2.5))
+	look.Add(scene.Rect(body, box, math.Floor(min(2, box.W/3))))
 
 	// The name goes above the cross, or in the lane beside it.
 	words, sign := box, box.Middle()
-	if r.dead && r.lowered {
+	if r.dead && lowered {
 		words.W -= 11
 	} else if r.dead {
 		words.H -= 12
 	}
-	if label(&look, words, scene.Text2, r.name); len(look.Parts) > 1 && r.lowered {
+	if label(&look, words, scene.Text2, r.name); len(look.Parts) > 1 && lowered {
 		sign.X = look.Parts[1].Bounds().Right() + 7
 	} else if len(look.Parts) > 1 {
 		sign.Y += 8
@@ -230,18 +250,18 @@ func (v *memory) drawCrowd(size scene.Size, e extent, c crowd) scene.Look {
 
 func (v *memory) drawHole(size scene.Size, e extent, _ struct{}) scene.Look {
 	box, ink, bytes := v.box(size, e), scene.Tiny.Aligned(scene.Centre), narrate.Size(e.Size)
-	look := scene.Look{Z: zGhost}
+	look := scene.Look{X: box.Middle().X, Y: box.Middle().Y, Z: zGhost}
 	if text := ink.First(box.W-4, v.say(t("%s free", "空闲 %s"), bytes), bytes); text != "" {
-		look.Add(scene.Text(ink, box.Middle().X, box.Middle().Y, text))
+		look.Add(scene.Text(ink, 0, 0, text))
 	}
 	return look
 }
 
 func (v *memory) drawHalo(size scene.Size, e extent, _ struct{}) scene.Look {
-	look := v.halo(v.box(size, e).Grow(3), 4)
-	frame := look.Parts[0]
-	frame.Ink, frame.Box = scene.Ink{Stroke: scene.Change, Width: 4}, frame.Grow(-2)
-	look.Z, look.Parts[0] = zTrail, frame // round it rather than behind it, where its neighbours would hide it
+	// It goes round its object rather than behind it, where the neighbours would hide it.
+	look, box := v.inset(size, e, zTrail)
+	look.Add(scene.Rect(scene.Ink{Stroke: scene.Change, Width: 4}, box.Grow(3), 4))
+	v.listHalo()
 	return look
 }
 
@@ -254,7 +274,7 @@ func (v *memory) drawCards(size scene.Size, e extent, state cardState) scene.Loo
 	box := v.cardsBox(size, e)
 	look := scene.Look{Z: zObject}
 	if state.active {
-		look.Add(v.halo(box.Grow(3), 3).Parts...)
+		look.Add(v.halo(box.Grow(3), 3))
 	}
 	ink := scene.Ink{Fill: scene.Rule}
 	if state.dirty {
@@ -308,7 +328,7 @@ func (v *memory) drawTrail(size scene.Size, tr trail, active bool) scene.Look {
 func (v *memory) drawRequest(size scene.Size, r request, _ struct{}) scene.Look {
 	b := v.bars[size][r.space]
 	width := max(b.W*float64(r.bytes)/float64(max(1, v.spaces[r.space].Size)), b.ruler.At(r.addr+r.bytes)-b.ruler.At(r.addr), 4)
-	box := scene.Box{Y: b.footer + footerHeight, W: min(width, size.Width()-10), H: laneHeight - 4}
+	box := scene.Box{Y: b.footer + footerHeight, W: min(width, size.Width()-10), H: laneHeight - 8}
 	box.X = min(b.X+b.ruler.At(r.addr), size.Width()-5-box.W)
 	format := t("%s needs %s", "%s 需要 %s")
 	if r.refused {

@@ -14,7 +14,7 @@ const (
 	barHeight    = 38
 	cardsHeight  = 9
 	footerHeight = 24
-	laneHeight   = 20 // for a request that does not fit, or what was there before
+	laneHeight   = 24 // for a request that does not fit, or what was there before
 )
 
 // bar is where a space is drawn.
@@ -51,7 +51,7 @@ func (v *memory) rowOf(space int) []int {
 // lane gives the place of an extent in the lane under its space.
 func (v *memory) lane(size scene.Size, e extent) scene.Box {
 	box := v.box(size, e)
-	box.Y, box.H = v.bars[size][e.space].footer+footerHeight, laneHeight-4
+	box.Y, box.H = v.bars[size][e.space].footer+footerHeight, laneHeight-8
 	return box
 }
 
@@ -68,8 +68,8 @@ func (v *memory) arrange(size scene.Size) []bar {
 	for r := range v.requests.All() {
 		hasLane[r.space] = true
 	}
-	for e, r := range v.remains.All() {
-		hasLane[e.space] = hasLane[e.space] || r.lowered
+	for r, lowered := range v.remains.All() {
+		hasLane[r.space] = hasLane[r.space] || lowered
 	}
 
 	bars, y := make([]bar, len(v.spaces)), 0.0

@@ -90,7 +90,7 @@ func (s *story) opening() string {
 		return t("The heap holds %s: too many to follow one by one, so neighbours are drawn as one block.",
 			"堆中有 %s，无法逐个跟踪，相邻的对象合并成一块显示。").In(s.lang, objects)
 	case s.trace.Abridged:
-		return t("From here on every step was kept. The heap holds %s.", "从这里开始，每一步都有记录。堆中有 %s。").In(s.lang, objects)
+		return t("From here on every step is shown. The heap holds %s.", "从这里开始逐步显示。堆中有 %s。").In(s.lang, objects)
 	case census(s.trace.Start) > 0:
 		return t("The heap holds %s.", "堆中有 %s。").In(s.lang, objects)
 	case len(s.trace.Start.Objects) > 0:

@@ -105,9 +105,14 @@ func (c *canvas) inks(s standing, body scene.Ink, label scene.Colour) (scene.Ink
 	return body, label
 }
 
-func (c *canvas) halo(box scene.Box, radius float64) scene.Look {
+// halo goes behind what a step is about.
+func (c *canvas) halo(box scene.Box, radius float64) scene.Part {
+	c.listHalo()
+	return scene.Rect(haloInk, box, radius)
+}
+
+func (c *canvas) listHalo() {
 	c.legend.Add(rankSign+9, c.say(t("this step", "本步变化")), scene.Patch(haloInk))
-	return scene.Look{Z: zHalo, Parts: []scene.Part{scene.Rect(haloInk, box, radius)}}
 }
 
 func displayName(l lang.Lang, name string, kind trace.Type) string {

@@ -76,6 +76,7 @@ func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.Vi
 	if len(chosen) == 0 {
 		chosen = suitable(tr)
 	}
+	tr = trim(tr)
 	var views []view
 	for i, name := range chosen {
 		if slices.Contains(chosen[:i], name) {

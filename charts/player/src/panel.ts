@@ -4,7 +4,7 @@ import { init, use, type ECharts, type EChartsCoreOption } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { element } from "./dom";
 import { drawLook, type Pen } from "./shapes";
-import { at, type Layout, type Look, type Panel } from "./show";
+import { at, looksOf, type Layout, type Look, type Panel } from "./show";
 import { Track } from "./track";
 
 use([BarChart, CustomChart, LineChart, ScatterChart, GridSimpleComponent, TooltipComponent, SVGRenderer]);
@@ -28,12 +28,14 @@ interface Pointed {
 export class PanelView {
   readonly node: HTMLElement;
   private readonly track: Track;
-  private drawn?: { chart: ECharts; pen: Pen; layout: Layout };
+  private chart?: ECharts;
   /** The slot and look of each data item. */
   private items: [slot: number, look: number][] = [];
   /** The look that ECharts holds for each slot; negative if it is drawn as selected. */
   private onScreen = new Map<number, number>();
   private selected = 0;
+  private looks: Look[][] = [];
+  private moving = false;
 
   constructor(
     private readonly panel: Panel,
@@ -44,7 +46,7 @@ export class PanelView {
   }
 
   get selectable(): boolean {
-    return at(this.panel.layouts, 0).looks.some((look) => look[3] > 0);
+    return this.panel.subjects.some((subject) => subject > 0);
   }
 
   /** Draws afresh, for a new width or theme. */
@@ -54,7 +56,8 @@ export class PanelView {
     const width = Math.floor(at(pen.show.widths, widthIndex) * pen.scale);
     const height = Math.ceil(layout.height * pen.scale);
     const chart = init(this.node, null, { renderer: "svg", width, height });
-    this.drawn = { chart, pen, layout };
+    this.chart = chart;
+    this.looks = looksOf(layout);
     chart.on("click", (pointed) => this.click(pointed));
     chart.getZr().on("click", (event: { target?: unknown }) => {
       if (!event.target) this.listener.select(0);
@@ -66,19 +69,22 @@ export class PanelView {
   update(step: number, selected: number, duration: number): void {
     if (!this.track.seek(step) && selected === this.selected) return;
     this.selected = selected;
-    if (!this.drawn) return;
-    const series = { data: this.data(), animation: duration > 0, animationDurationUpdate: duration };
-    this.drawn.chart.setOption({ series: [series] });
+    if (!this.chart) return;
+    // A move still under way would carry on to where the thing no longer belongs.
+    if (this.moving) for (const root of this.chart.getZr().storage.getRoots()) root.traverse((part) => void part.stopAnimation(undefined, true));
+    const data = this.data();
+    this.moving = duration > 0 && this.items.some(([slot, number]) => this.moves(slot, number));
+    this.chart.setOption({ series: [{ data, animation: this.moving, animationDurationUpdate: duration }] });
   }
 
   /** The panel as it stands, as the address of an SVG image. */
   picture(): string | undefined {
-    return this.drawn?.chart.getDataURL({ type: "svg" });
+    return this.chart?.getDataURL({ type: "svg" });
   }
 
   dispose(): void {
-    this.drawn?.chart.dispose();
-    this.drawn = undefined;
+    this.chart?.dispose();
+    this.chart = undefined;
     this.onScreen.clear();
   }
 
@@ -86,14 +92,14 @@ export class PanelView {
     const painted = (key: string, value: unknown): unknown =>
       /color$/i.test(key) && typeof value === "string" ? pen.paint(value) : value;
     const option = JSON.parse(JSON.stringify(this.panel.option), painted) as { series: object[]; tooltip: object };
-    const [looks, ...plotted] = option.series;
-    const renderItem = ({ dataIndex }: Pointed): object => this.renderItem(pen, layout, dataIndex);
+    const [custom, ...plotted] = option.series;
+    const renderItem = ({ dataIndex }: Pointed): object => this.renderItem(pen, dataIndex);
     const formatter = (pointed: Pointed): HTMLElement => element("div", { class: "tip" }, this.describe(pointed));
     return {
       ...option,
       grid: layout.grids,
       tooltip: { ...option.tooltip, confine: true, transitionDuration: 0, formatter },
-      series: [{ ...looks, data: this.data(), renderItem, z: 3, progressive: 0, animation: false, animationDuration: 0 }, ...plotted],
+      series: [{ ...custom, data: this.data(), renderItem, z: 3, progressive: 0, animation: false, animationDuration: 0 }, ...plotted],
     };
   }
 
@@ -103,23 +109,30 @@ export class PanelView {
     return this.items.map(([slot, look]) => ({ name: String(slot), value: look }));
   }
 
-  private look(layout: Layout, dataIndex: number): Look {
-    return at(layout.looks, at(this.items, dataIndex)[1] - 1);
+  private look(slot: number, number: number): Look {
+    return at(at(this.looks, slot), Math.abs(number) - 1);
   }
 
-  private renderItem(pen: Pen, layout: Layout, dataIndex: number): object {
+  private moves(slot: number, number: number): boolean {
+    const shown = this.onScreen.get(slot) ?? number;
+    if (shown === number) return false;
+    const [from, to] = [this.look(slot, shown), this.look(slot, number)];
+    return from.x !== to.x || from.y !== to.y;
+  }
+
+  private renderItem(pen: Pen, dataIndex: number): object {
     const [slot, number] = at(this.items, dataIndex);
-    const look = this.look(layout, dataIndex);
-    const selected = this.selected > 0 && look[3] === this.selected;
+    const subject = at(this.panel.subjects, slot);
+    const selected = subject > 0 && subject === this.selected;
     const wanted = selected ? -number : number;
     // A group with no children keeps the ones it has, which is what makes a step cheap.
-    if (this.onScreen.get(slot) === wanted) return { type: "group", emphasisDisabled: true };
+    if (this.onScreen.get(slot) === wanted) return { type: "group", transition: [], emphasisDisabled: true };
     this.onScreen.set(slot, wanted);
-    return drawLook(pen, look, selected);
+    return drawLook(pen, this.look(slot, number), subject, selected);
   }
 
   private subject({ seriesIndex, dataIndex }: Pointed): number {
-    return seriesIndex === 0 && this.drawn ? this.look(this.drawn.layout, dataIndex)[3] : 0;
+    return seriesIndex === 0 ? at(this.panel.subjects, at(this.items, dataIndex)[0]) : 0;
   }
 
   private describe(pointed: Pointed): string {

@@ -8,8 +8,8 @@ export interface Pen {
   scale: number;
 }
 
-export function drawLook(pen: Pen, look: Look, selected: boolean): object {
-  const [x, y, z, subject, ...parts] = look;
+export function drawLook(pen: Pen, { x, y, body }: Look, subject: number, selected: boolean): object {
+  const [z, ...parts] = at(pen.show.bodies, body);
   const common = { z2: z, silent: subject === 0, emphasisDisabled: true };
   const children = parts.map((part) => ({ ...drawPart(pen, part), ...common }));
   const ring = selected ? ringAround(pen, parts[0]) : [];

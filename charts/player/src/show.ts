@@ -9,13 +9,14 @@ export interface Show {
   palette: Record<string, [string, string]>;
   font: string;
   inks: Ink[];
+  bodies: Body[];
   /** The widths for which every panel is laid out, narrowest first. */
   widths: number[];
   panels: Panel[];
   steps: Step[];
   /** The step to open on. */
   poster: number;
-  /** The names of the things that can be selected. Looks count them from 1. */
+  /** The names of the things that can be selected. Panels count them from 1. */
   subjects: string[];
   /** Which of the remarks each subject has at each step. */
   remarkFrames: Frame[];
@@ -45,20 +46,29 @@ export interface Panel {
   option: EChartsCoreOption;
   /** One for each of the show's widths. */
   layouts: Layout[];
-  /** Which look each slot has at each step. */
+  /** What a click on each slot selects; 0 for nothing. */
+  subjects: number[];
+  /** Which of its looks, counted from 1, each slot has at each step. */
   frames: Frame[];
 }
 
 export interface Layout {
   height: number;
   grids: object[];
-  looks: Look[];
+  /** For each slot, threes of x, y and body; see `looksOf`. */
+  looks: number[][];
 }
 
-/** What changed since the step before, as pairs of slot and value. The value 0 empties a slot. */
+/** What changed since the step before, as pairs: the distance from the slot before, and a value, or 0 to empty the slot. */
 export type Frame = number[];
 
-export type Look = [x: number, y: number, z: number, subject: number, ...parts: Part[]];
+export type Body = [z: number, ...parts: Part[]];
+
+export interface Look {
+  x: number;
+  y: number;
+  body: number;
+}
 
 export type Part =
   | [kind: "r", ink: number, x: number, y: number, width: number, height: number, radius: number]
@@ -80,6 +90,18 @@ export async function unpack(packed: string): Promise<Show> {
   const bytes = Uint8Array.from(atob(packed), (c) => c.charCodeAt(0));
   const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return (await new Response(json).json()) as Show;
+}
+
+/** Decodes a layout's looks. Each number is the difference from the look before, and places are in tenths of a pixel. */
+export function looksOf(layout: Layout): Look[][] {
+  let [x, y, body] = [0, 0, 0];
+  return layout.looks.map((numbers) =>
+    Array.from({ length: numbers.length / 3 }, (_, i) => ({
+      x: (x += at(numbers, 3 * i)) / 10,
+      y: (y += at(numbers, 3 * i + 1)) / 10,
+      body: (body += at(numbers, 3 * i + 2)),
+    })),
+  );
 }
 
 /** Indexes a list with an index that the show itself gave. */

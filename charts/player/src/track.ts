@@ -23,10 +23,10 @@ export class Track {
 
   private apply(frame: Frame): Frame {
     const undo: Frame = [];
-    for (let i = 0; i < frame.length; i += 2) {
-      const slot = at(frame, i);
+    for (let i = 0, slot = 0; i < frame.length; i += 2) {
+      slot += at(frame, i);
       const value = at(frame, i + 1);
-      undo.push(slot, this.values.get(slot) ?? 0);
+      undo.push(at(frame, i), this.values.get(slot) ?? 0);
       if (value === 0) this.values.delete(slot);
       else this.values.set(slot, value);
     }

@@ -1,0 +1,49 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/heaplab/gclab/gclab/trace"
+)
+
+// runUp is how many allocations are kept before the last collection of a long workload.
+const runUp = 8
+
+// trim shortens the window of a run that is abridged anyway. Of the workload that it opens in, it keeps the
+// last collection and a run-up; the collections before that join the summaries. Later statements stay whole.
+func trim(tr *trace.Trace) *trace.Trace {
+	if !tr.Abridged || len(tr.Events) == 0 {
+		return tr
+	}
+	var starts []int // of the allocations between collections
+	cut, collecting := 0, false
+	for i, e := range tr.Events {
+		if e.Statement != tr.Events[0].Statement {
+			break
+		}
+		switch {
+		case e.Kind == trace.Alloc && !collecting:
+			starts = append(starts, i)
+		case e.Kind == trace.Begin && len(starts) > runUp:
+			cut = starts[len(starts)-runUp]
+		}
+		collecting = e.Kind == trace.Begin || collecting && e.Kind != trace.End
+	}
+
+	state := trace.NewState(tr.Start)
+	for _, e := range tr.Events[:cut] {
+		state.Apply(e)
+	}
+	trimmed := *tr
+	trimmed.Events = tr.Events[cut:]
+	trimmed.Start = trace.Snapshot{
+		Allocated: state.Allocated, Collections: state.Collections, Threshold: state.Threshold, Phase: state.Phase,
+		Spaces: state.Spaces, Roots: state.Roots, DirtyCards: state.DirtyCards,
+	}
+	for _, life := range state.Objects() {
+		o := life.Object
+		o.Fields = slices.DeleteFunc(o.Fields, func(f trace.Field) bool { return state.Object(f.Target) == nil || state.Object(f.Target).Dead })
+		trimmed.Start.Objects = append(trimmed.Start.Objects, o)
+	}
+	return &trimmed
+}
