@@ -75,6 +75,10 @@ func builtIn(t translator) []Exercise {
 	return slices.Concat(predictions(t), constructions(t), tunings(t), implementations(t))
 }
 
+// SolutionsVariable names the environment variable that a handed-out notebook sets to "off",
+// so that Solution shows nothing. It is a courtesy and no lock, since this source is open.
+const SolutionsVariable = "GCLAB_SOLUTIONS"
+
 // Placeholder is the comment that stands where an answer should go.
 var Placeholder = lang.T("// Your code here.", "// 在这里写你的代码。")
 

@@ -72,7 +72,7 @@ func Hint(id string, n int) {
 	switch {
 	case n < len(e.Hints):
 		lines = append(lines, say("For more: exercise.Hint(%q, %d)", "更多提示：exercise.Hint(%q, %d)", e.ID, n+1))
-	case e.topic != "":
+	case e.hasSolution():
 		lines = append(lines, say("For the worked solution: exercise.Solution(%q)", "查看完整解答：exercise.Solution(%q)", e.ID))
 	case n == 0:
 		lines = append(lines, say("This exercise has no hints.", "本练习没有提示。"))
@@ -80,11 +80,13 @@ func Hint(id string, n int) {
 	inform(say("Hints: %s", "提示：%s", e.Title), lines, "")
 }
 
+func (e Exercise) hasSolution() bool { return e.topic != "" && os.Getenv(SolutionsVariable) != "off" }
+
 // Solution shows the worked solution of a built-in exercise; for a prediction, that of its plain id.
 func Solution(id string) {
 	e := Find(id)
 	title := say("Solution: %s", "解答：%s", e.Title)
-	if e.topic == "" {
+	if !e.hasSolution() {
 		inform(title, []string{say("Your teacher has the solution.", "解答在老师手里。")}, "")
 		return
 	}

@@ -28,8 +28,8 @@ type Verdict struct {
 }
 
 // Fail is the verdict on an answer that could not be judged at all, such as one that does not compile.
-func (e Exercise) Fail(outcome Outcome, mistake, detail string) Verdict {
-	return e.verdict(outcome, mistake, trace.Figure{}, []string{mistake}, detail)
+func (e Exercise) Fail(mistake, detail string) Verdict {
+	return e.verdict(Wrong, mistake, trace.Figure{}, []string{mistake}, detail)
 }
 
 func (e Exercise) verdict(outcome Outcome, mistake string, picture trace.Figure, lines []string, code string) Verdict {

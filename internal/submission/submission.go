@@ -48,7 +48,7 @@ var (
 const (
 	maxNesting = 3
 	maxPath    = 1000
-	maxCode    = 1 << 20
+	maxCode    = 256 << 10
 	// maxValues bounds the memory that parsing takes, which the size of a file alone does not.
 	maxValues = 2_000_000
 )
@@ -208,7 +208,7 @@ func (f *File) parse(data []byte) error {
 	}
 	cells := Code(nb)
 	if len(cells)+len(strings.Join(cells, "")) > maxCode {
-		return fmt.Errorf("it holds more than %d MB of code", maxCode>>20)
+		return fmt.Errorf("it holds more than %d KB of code", maxCode>>10)
 	}
 	f.Cells = cells
 	if stamp, ok := nb.Metadata[stampKey].(map[string]any); ok {

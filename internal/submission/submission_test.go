@@ -127,7 +127,7 @@ func TestOneOversizedSubmissionCostsOnlyItself(t *testing.T) {
 		"code.ipynb":   strings.Replace(good, `"x"`, `"`+strings.Repeat("x", maxCode)+`"`, 1),
 	})), map[string]string{
 		"ada.ipynb": "|x", "huge.zip": "the zip holds too", "liar.zip/hw.ipynb": "zip: not a valid", "crowd.zip": "the zip holds too",
-		"a.zip/b.zip/c.zip": "zips may be nested", "values.ipynb": "it holds more than 2000000", "code.ipynb": "it holds more than 1 MB",
+		"a.zip/b.zip/c.zip": "zips may be nested", "values.ipynb": "it holds more than 2000000", "code.ipynb": "it holds more than 256 KB",
 	})
 }
 
