@@ -46,10 +46,9 @@ func (e *execution) runGo(ctx context.Context) error {
 	if err := e.keepCellText(); err != nil {
 		return err
 	}
-	redefines := slices.ContainsFunc(e.cell.Decls, func(d cell.Decl) bool {
-		return slices.ContainsFunc(d.Names, func(name string) bool { _, found := e.state.defs.Find(name); return found })
-	})
-	e.state.defs = e.state.defs.With(e.cell)
+	before := e.state.defs
+	e.state.defs = before.With(e.cell)
+	redefines := e.state.defs.Count() < before.Count()+cell.Definitions(e.cell.Decls).Count()
 	args := e.cell.Args()
 	if testing && len(args) == 0 {
 		args = testArgs(e.cell)

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/width"
 
@@ -17,6 +18,8 @@ var (
 		`%s 是单元格 [%d] 里的变量，而每个单元格都是一个全新的程序。要沿用一个 lab，请在那里调用 lab.Save("name")，在这里写 lab := gclab.Load("name")。`)
 	fullWidthHint = lang.T("%c is a full-width character; Go needs the plain %s instead. Switch your input method to English punctuation.",
 		"%c 是全角字符，Go 需要半角的 %s。请把输入法切换到英文标点。")
+	spaceHint = lang.T("This is a full-width or non-breaking space. Delete it, and type a plain one.",
+		"这里有一个全角空格或不换行空格。请删掉它，改用半角空格。")
 	capitalHint = lang.T("Go is case-sensitive, and public names begin with a capital: write %s.",
 		"Go 区分大小写，公开的名字以大写字母开头：请写成 %s。")
 	privateHint = lang.T("In Go, public names begin with a capital, as in lab.GC(). Press Tab after the dot to list them.",
@@ -96,6 +99,9 @@ func (e *execution) localNames() []string {
 }
 
 func hintForCharacter(char rune) (lang.Text, bool) {
+	if unicode.IsSpace(char) {
+		return spaceHint, true
+	}
 	plain, ok := plainForms[char]
 	if properties := width.LookupRune(char); !ok && properties.Kind() == width.EastAsianFullwidth {
 		plain, ok = string(properties.Narrow()), true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +31,9 @@ var (
 	gonbUnready = lang.T("could not prepare the library for GoNB, which needs go-echarts from the network once: %v",
 		"无法为 GoNB 准备库（首次需要联网下载 go-echarts）：%v")
 )
+
+//go:embed logo.svg
+var logo []byte
 
 // DataDir is Jupyter's data folder for this user: $JUPYTER_DATA_DIR, or the usual place on this system.
 func DataDir() (string, error) {
@@ -133,6 +137,9 @@ func writeSpec(s wire.Spec, dir, current, pattern string) error {
 		return err
 	}
 	if err := build.Publish(filepath.Join(dir, wire.SpecFile), func(partial string) error { return os.WriteFile(partial, data, 0o644) }); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "logo-svg.svg"), logo, 0o644); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(dir)

@@ -44,8 +44,9 @@ func (st *state) memoryLimit() (int64, error) {
 		return int64(megabytes) << 20, nil
 	}
 	limit := int64(defaultMemoryLimit)
-	cgroup, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
-	for _, total := range []string{string(cgroup), st.getEnv("MEM_LIMIT")} { // JupyterHub and Binder set MEM_LIMIT
+	cgroup2, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
+	cgroup1, _ := os.ReadFile("/sys/fs/cgroup/memory/memory.limit_in_bytes")
+	for _, total := range []string{string(cgroup2), string(cgroup1), st.getEnv("MEM_LIMIT")} { // JupyterHub and Binder set MEM_LIMIT
 		if bytes, err := strconv.ParseInt(strings.TrimSpace(total), 10, 64); err == nil && bytes > 0 {
 			limit = min(limit, bytes/2)
 		}

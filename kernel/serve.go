@@ -20,7 +20,7 @@ import (
 )
 
 // restAfter is how long a kernel waits for another request before it tidies up.
-const restAfter = 400 * time.Millisecond
+const restAfter = 200 * time.Millisecond
 
 // object is the content of a message.
 type object = map[string]any

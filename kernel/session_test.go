@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
+
+	"github.com/heaplab/gclab/kernel/build"
 )
 
 // TestScripts runs the notebooks in testdata. In each, a section named "cell" is
@@ -97,4 +99,41 @@ func mustPrint(t testing.TB, s *Session, source, want string) {
 	if err != nil || got != want {
 		t.Fatalf("%s\nprinted %q, want %q; error: %v", source, got, want, err)
 	}
+}
+
+func TestMisuseIsAMessageAtItsLine(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	const misuse = "lab := gclab.New(gclab.MarkSweep)\nlab.Root(\"nobody\", gclab.StackLocal)"
+	outputs, _ := s.Run(t.Context(), "defer func() { fmt.Print(recover().(*gclab.Misuse)) }()\n"+misuse)
+	if len(outputs) != 1 || !strings.Contains(outputs[0].Text, "nobody") {
+		t.Fatalf("the library said %+v", outputs)
+	}
+	shown, err := s.Run(t.Context(), misuse)
+	want := outputs[0].Text + "\nAt cell [2], line 2:\n    lab.Root(\"nobody\", gclab.StackLocal)"
+	if failure, _ := errors.AsType[*Error](err); failure == nil || failure.Name != "Misuse" || failure.Error() != want || len(shown) > 0 {
+		t.Errorf("got %v and:\n%v\nwant:\n%s", shown, err, want)
+	}
+}
+
+func TestSavesBelongToOneKernel(t *testing.T) {
+	t.Parallel()
+	first, second := newSession(t), newSession(t)
+	mustPrint(t, first, `gclab.New(gclab.MarkSweep).Save("mine")`, "")
+	mustPrint(t, first, `gclab.Load("mine")`, "")
+	mustFail(t, second, `gclab.Load("mine")`, "mine")
+}
+
+func TestDamagedProgramIsRebuilt(t *testing.T) {
+	cache := t.TempDir()
+	t.Setenv(build.CacheVariable, cache)
+	s := newSession(t)
+	mustPrint(t, s, `print("fine")`, "fine")
+	entries, _ := filepath.Glob(filepath.Join(cache, "programs", "*"))
+	for _, entry := range entries {
+		if err := os.Truncate(entry, 0); err != nil { // as a power cut can leave it
+			t.Fatal(err)
+		}
+	}
+	mustPrint(t, s, `print("fine")`, "fine")
 }

@@ -5,6 +5,7 @@
 package assist
 
 import (
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -24,7 +25,7 @@ type Assistant struct {
 	Commands    []string
 }
 
-// cursorMark follows the name in question through the making of a program.
+// cursorMark stands before the name in question throughout the making of a program.
 const cursorMark = "/*gclab:cursor*/"
 
 // draft is the program for a cell that was cut off after a name.
@@ -35,24 +36,46 @@ type draft struct {
 	receiver ast.Expr // what the name is selected from, if anything
 }
 
-// newDraft fails if before does not end in a name that is part of Go code.
-func (a Assistant) newDraft(before, whole string) (*draft, bool) {
+// finish makes a cell of code that stops short, mending as much as it can.
+func finish(code string) *cell.Cell {
 	closers := ""
-	for _, bracket := range slices.Backward(openBrackets(before)) {
+	for _, bracket := range slices.Backward(openBrackets(code)) {
 		closers += map[token.Token]string{token.LPAREN: ")", token.LBRACK: "]", token.LBRACE: "}"}[bracket.Kind]
+	}
+	c, err := cell.Parse(code + closers)
+	if err == nil {
+		return c
 	}
 	// The cursor may be in the head of an if, a for or a case, inside any number of brackets.
 	inner := len(closers) - len(strings.TrimLeft(closers, ")]"))
-	var c *cell.Cell
-	for _, filler := range []string{"", " {}", ";; {}", "; {}", ":"} {
-		attempt, err := cell.Parse(before + cursorMark + closers[:inner] + filler + closers[inner:])
-		if c == nil || err == nil {
-			c = attempt
-		}
-		if err == nil {
-			break
+	for _, filler := range []string{" {}", ";; {}", "; {}", ":"} {
+		if mended, err := cell.Parse(code + closers[:inner] + filler + closers[inner:]); err == nil {
+			return mended
 		}
 	}
+	return c
+}
+
+// withoutMistakes finishes code, leaving out the first few earlier lines that have syntax errors.
+func withoutMistakes(code string) *cell.Cell {
+	const maxMistakes = 3
+	lines, c := strings.Split(code, "\n"), finish(code)
+	for range maxMistakes {
+		_, err := cell.Parse(c.Source)
+		problem, ok := errors.AsType[*cell.Problem](err)
+		if !ok || problem.Line >= len(lines) {
+			break
+		}
+		lines[problem.Line-1] = ""
+		c = finish(strings.Join(lines, "\n"))
+	}
+	return c
+}
+
+// newDraft fails if before does not end in a name that is part of Go code.
+func (a Assistant) newDraft(before, whole string) (*draft, bool) {
+	start := len(strings.TrimRightFunc(before, isWordChar))
+	c := withoutMistakes(before[:start] + cursorMark + before[start:])
 	if rest, _ := cell.Parse(whole); !rest.IsMagic { // it may declare things below the cursor
 		a.Definitions = a.Definitions.With(rest)
 	}
@@ -61,11 +84,12 @@ func (a Assistant) newDraft(before, whole string) (*draft, bool) {
 	d := &draft{Assistant: a}
 	source := a.Definitions.Program(c, a.Catalog.Resolve).Source
 	d.file, _ = parser.ParseFile(a.Catalog.FileSet(), "main.go", source, parser.AllErrors)
-	end := d.file.FileStart + token.Pos(strings.Index(source, cursorMark))
+	head, _, _ := strings.Cut(source, cursorMark)
+	at := d.file.FileStart + token.Pos(len(head)+len(cursorMark))
 	for node := range ast.Preorder(d.file) {
-		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.End() == end {
+		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel.Pos() == at {
 			d.receiver = selector.X
-		} else if ident, ok := node.(*ast.Ident); ok && ident.End() == end {
+		} else if ident, ok := node.(*ast.Ident); ok && ident.Pos() == at && start < len(before) {
 			d.name = ident
 		}
 	}

@@ -7,7 +7,6 @@ package build
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -46,7 +45,7 @@ func New(dir string, run Runner) (*Builder, error) {
 		return nil, err
 	}
 	b := &Builder{dir: dir, scratch: filepath.Join(dir, "_build"), library: library, run: run}
-	return b, errors.Join(os.MkdirAll(b.scratch, 0o700), b.ResetModule())
+	return b, b.ResetModule()
 }
 
 // Library is the folder of the library's sources.
@@ -58,7 +57,8 @@ func (b *Builder) ResetModule() error { return InitModule(b.dir, b.library) }
 // Build returns the path of the program, which is good until the next build.
 // If the source is at fault, the error is a [*ToolError].
 func (b *Builder) Build(ctx context.Context, r Request) (string, error) {
-	if _, err := Library(); err != nil { // the cache may have been cleared
+	ourLibrary, err := b.mendModule()
+	if err != nil {
 		return "", err
 	}
 	t, err := b.Toolchain(ctx, r.Env)
@@ -68,7 +68,7 @@ func (b *Builder) Build(ctx context.Context, r Request) (string, error) {
 	if err := b.writeSources(r.Files); err != nil {
 		return "", err
 	}
-	if b.needsGoCommand(t, r) {
+	if !ourLibrary || b.needsGoCommand(t, r) {
 		return b.goBuild(ctx, t, r)
 	}
 	return b.buildDirectly(ctx, t, r)

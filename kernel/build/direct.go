@@ -96,8 +96,9 @@ func (b *Builder) importConfig(ctx context.Context, t *Toolchain, r Request, fil
 	}
 
 	// Debugging data only slows the linker. The standard library keeps its own, so that it is not compiled twice.
-	flags := []string{"-gcflags=" + Module + "/...=-dwarf=false"}
-	packages, err := b.list(ctx, t, r.Env, flags, append([]string{"-export", "-json=ImportPath,Export,Deps", "--"}, roots...))
+	cmd := b.listCommand(t, r.Env, []string{"-gcflags=" + Module + "/...=-dwarf=false", "-export", "-json=ImportPath,Export,Deps"}, roots)
+	cmd.Dir, cmd.Env = b.library, append(cmd.Env, "GOWORK=off") // the answer is shared, so this notebook's go.mod must have no say
+	packages, err := b.list(ctx, cmd)
 	if err != nil {
 		return "", err
 	}

@@ -6,9 +6,13 @@ import (
 	"encoding/json"
 	"io"
 	"net/url"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 )
 
 // listed is a package as "go list" describes it.
@@ -22,8 +26,12 @@ type listed struct {
 	Error      *struct{ Err string } `json:",omitempty"`
 }
 
-func (b *Builder) list(ctx context.Context, t *Toolchain, env, flags, args []string) ([]listed, error) {
-	out, err := b.output(ctx, b.goCommand(t, env, slices.Concat([]string{"list", "-deps", "-buildvcs=false"}, withTag(t, flags), args)...))
+func (b *Builder) listCommand(t *Toolchain, env, flags, paths []string) *exec.Cmd {
+	return b.goCommand(t, env, slices.Concat([]string{"list", "-deps", "-buildvcs=false"}, withTag(t, flags), []string{"--"}, paths)...)
+}
+
+func (b *Builder) list(ctx context.Context, cmd *exec.Cmd) ([]listed, error) {
+	out, err := b.output(ctx, cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -38,13 +46,42 @@ func (b *Builder) list(ctx context.Context, t *Toolchain, env, flags, args []str
 	return packages, nil
 }
 
+// mendModule restores what a cleared cache or "go mod tidy" took from the notebook's module.
+// It reports whether the module still uses our copy of the library, not one of the user's.
+func (b *Builder) mendModule() (ours bool, err error) {
+	if _, err := Library(); err != nil {
+		return false, err
+	}
+	if err := os.MkdirAll(b.scratch, 0o700); err != nil {
+		return false, err
+	}
+	path := filepath.Join(b.dir, "go.mod")
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return true, b.ResetModule()
+	}
+	goMod, err := modfile.Parse(path, data, nil)
+	if err != nil {
+		return false, err
+	}
+	if !slices.ContainsFunc(goMod.Require, func(r *modfile.Require) bool { return r.Mod.Path == Module }) {
+		err = os.WriteFile(path, append(data, "\nrequire "+Module+" v0.0.0\n"...), 0o644)
+	}
+	ours = slices.ContainsFunc(goMod.Replace, func(r *modfile.Replace) bool { return r.New.Path == b.library })
+	return ours && !exists(filepath.Join(b.dir, "go.work")), err
+}
+
 // Package is a third-party package that is on this machine.
 type Package struct{ Path, Name, Dir string }
 
 // Locate finds third-party packages and all that they import, without the network.
 // It returns apart the import paths of those that a download could supply.
 func (b *Builder) Locate(ctx context.Context, t *Toolchain, env, flags, paths []string) (found []Package, missing []string, err error) {
-	packages, err := b.list(ctx, t, env, flags, append([]string{"-e", "-json=ImportPath,Name,Dir,Standard,Error", "--"}, paths...))
+	if _, err := b.mendModule(); err != nil {
+		return nil, nil, err
+	}
+	flags = append([]string{"-e", "-json=ImportPath,Name,Dir,Standard,Error"}, flags...)
+	packages, err := b.list(ctx, b.listCommand(t, env, flags, paths))
 	for _, p := range packages {
 		host, _, _ := strings.Cut(p.ImportPath, "/")
 		switch {

@@ -53,6 +53,9 @@ func (b *Builder) Toolchain(ctx context.Context, env []string) (*Toolchain, erro
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, noGo.Err(GoVersion())
 	}
+	if _, err := Library(); err != nil {
+		return nil, err
+	}
 	// It runs in the library's module, where an older go command switches to a toolchain that is new enough.
 	cmd := exec.Command("go", slices.Concat([]string{"env", "-json", "GOVERSION", "GOTOOLDIR", "GOMODCACHE", "GOPROXY"}, targetSettings)...)
 	cmd.Dir, cmd.Env = b.library, append(slices.Clone(env), "GOWORK=off")

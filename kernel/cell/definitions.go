@@ -58,6 +58,14 @@ func (defs Definitions) Find(name string) (Decl, bool) {
 	return defs[i], true
 }
 
+// Count is the number of names.
+func (defs Definitions) Count() (n int) {
+	for _, d := range defs {
+		n += len(d.Names)
+	}
+	return n
+}
+
 // without turns one of a declaration's names into a blank of the same width.
 func (d Decl) without(name string) Decl {
 	d.Names = slices.DeleteFunc(slices.Clone(d.Names), func(n string) bool { return n == name })

@@ -1,0 +1,91 @@
+package kernel
+
+import (
+	"archive/zip"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// startProxy serves one module, whose package is not named after its path, and counts requests.
+func startProxy(t *testing.T) (env []string, requests *atomic.Int32) {
+	const module, goMod = "example.test/greetings", "module example.test/greetings\n"
+	requests = new(atomic.Int32)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		if strings.Contains(r.URL.Path, "heaplab") {
+			t.Error("the network was asked for", r.URL.Path)
+		}
+		switch strings.TrimPrefix(r.URL.Path, "/"+module+"/@v/") {
+		case "list":
+			fmt.Fprintln(w, "v1.0.0")
+		case "v1.0.0.info":
+			fmt.Fprint(w, `{"Version":"v1.0.0"}`)
+		case "v1.0.0.mod":
+			fmt.Fprint(w, goMod)
+		case "v1.0.0.zip":
+			archive := zip.NewWriter(w)
+			defer archive.Close()
+			for name, text := range map[string]string{"go.mod": goMod, "a.go": "package hello\nconst World = \"hi\""} {
+				file, _ := archive.Create(module + "@v1.0.0/" + name)
+				fmt.Fprint(file, text)
+			}
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	t.Cleanup(proxy.Close)
+	return []string{"GOPROXY=" + proxy.URL, "GOSUMDB=off", "GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw"}, requests
+}
+
+func mustFail(t *testing.T, s *Session, source, want string) {
+	t.Helper()
+	if _, err := s.Run(t.Context(), source); err == nil || !strings.Contains(err.Error(), want) {
+		t.Fatalf("%s\nfailed with %v, want %q", source, err, want)
+	}
+}
+
+func TestThirdPartyImports(t *testing.T) {
+	t.Parallel()
+	env, requests := startProxy(t)
+	s := newSession(t, env...)
+	const imports, use = "import \"example.test/greetings\"\n", "fmt.Print(hello.World)"
+	mustPrint(t, s, `fmt.Print("plain")`, "plain")
+	mustFail(t, s, "%noautoget\n"+imports, "!*go get example.test/greetings")
+	mustFail(t, s, `import "github.com/heaplab/gclab/gclab/nothing"`, "line 1")
+	if requests.Load() != 0 {
+		t.Fatal("the network was used before anything was to be downloaded")
+	}
+	mustFail(t, s, `import "example.test/absent"`, "could not download example.test/absent")
+	mustPrint(t, s, imports+use, "go: downloading example.test/greetings v1.0.0\ngo: added example.test/greetings v1.0.0\nhi")
+
+	requests.Store(0)
+	mustPrint(t, s, use, "hi")
+	if a, _ := s.assistant(t.Context()); !strings.Contains(a.Inspect("hello.World", 8), `World = "hi"`) {
+		t.Error("the package has no help")
+	}
+	mustPrint(t, newSession(t, env...), imports+use, "go: added example.test/greetings v1.0.0\nhi")
+	if requests.Load() != 0 {
+		t.Error("the network was used for a module that is on this machine")
+	}
+}
+
+func TestEditsToALocalModuleAreSeen(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	for _, word := range []string{"first", "second"} {
+		for name, text := range map[string]string{"go.mod": "module mine", "mine.go": fmt.Sprintf("package mine\nconst Word = %q", word)} {
+			if err := os.WriteFile(filepath.Join(s.state.dir, name), []byte(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		mustPrint(t, s, "!*go mod edit -require mine@v0.0.0 -replace mine=$GONB_DIR\nimport \"mine\"\nfmt.Print(mine.Word)", word)
+	}
+	mustPrint(t, s, "!*go mod tidy\nfmt.Print(mine.Word, gclab.KB)", "second1024")
+	mustFail(t, s, "%reset go.mod\nfmt.Print(mine.Word)", "package mine is not in std")
+}
