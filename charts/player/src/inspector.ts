@@ -22,7 +22,7 @@ export class Inspector {
 
   describe(subject: number): string {
     const remark = this.track.values.get(subject);
-    return remark ? at(this.show.remarks, remark - 1) : at(this.show.subjects, subject - 1);
+    return remark ? at(this.show.remarks, remark - 1) : (this.show.subjects[subject - 1] ?? "");
   }
 
   update(step: number, selected: number): void {

@@ -1,13 +1,17 @@
 import { BarChart, CustomChart, LineChart, ScatterChart } from "echarts/charts";
 import { GridSimpleComponent, TooltipComponent } from "echarts/components";
 import { init, use, type ECharts, type EChartsCoreOption } from "echarts/core";
-import { SVGRenderer } from "echarts/renderers";
+import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
 import { element } from "./dom";
-import { drawLook, type Pen } from "./shapes";
-import { at, looksOf, type Layout, type Look, type Panel } from "./show";
+import { LookSeries } from "./looks";
+import type { Pen } from "./shapes";
+import { at, type Layout, type Panel } from "./show";
 import { Track } from "./track";
 
-use([BarChart, CustomChart, LineChart, ScatterChart, GridSimpleComponent, TooltipComponent, SVGRenderer]);
+use([BarChart, CustomChart, LineChart, ScatterChart, GridSimpleComponent, TooltipComponent, CanvasRenderer, SVGRenderer]);
+
+/** SVG stays sharp in print and its text can be searched, but past this a canvas steps faster. */
+const mostSlotsInSVG = 400;
 
 /** What a panel asks of the player around it. */
 export interface Listener {
@@ -16,26 +20,27 @@ export interface Listener {
   jump(step: number): void;
 }
 
-/** The part of an ECharts event or tooltip argument that matters here. */
-interface Pointed {
+/** The part of an ECharts event or callback argument that matters here. */
+interface Datum {
   seriesIndex?: number;
   dataIndex: number;
   name: string;
   value?: unknown;
 }
 
-/** One ECharts chart, which redraws only the looks that a step changed. */
+/** The part of a drawn element that matters here. A look's group is named after its slot. */
+interface Drawn {
+  name?: string;
+  parent?: Drawn | null;
+}
+
+/** One ECharts chart. */
 export class PanelView {
   readonly node: HTMLElement;
   private readonly track: Track;
-  private chart?: ECharts;
-  /** The slot and look of each data item. */
-  private items: [slot: number, look: number][] = [];
-  /** The look that ECharts holds for each slot; negative if it is drawn as selected. */
-  private onScreen = new Map<number, number>();
+  private drawn?: { chart: ECharts; series: LookSeries };
   private selected = 0;
-  private looks: Look[][] = [];
-  private moving = false;
+  private hovered = 0;
 
   constructor(
     private readonly panel: Panel,
@@ -53,98 +58,74 @@ export class PanelView {
   draw(pen: Pen, widthIndex: number): void {
     this.dispose();
     const layout = at(this.panel.layouts, widthIndex);
-    const width = Math.floor(at(pen.show.widths, widthIndex) * pen.scale);
-    const height = Math.ceil(layout.height * pen.scale);
-    const chart = init(this.node, null, { renderer: "svg", width, height });
-    this.chart = chart;
-    this.looks = looksOf(layout);
-    chart.on("click", (pointed) => this.click(pointed));
-    chart.getZr().on("click", (event: { target?: unknown }) => {
-      if (!event.target) this.listener.select(0);
+    const chart = init(this.node, null, {
+      renderer: this.panel.subjects.length > mostSlotsInSVG ? "canvas" : "svg",
+      width: Math.floor(at(pen.show.widths, widthIndex) * pen.scale),
+      height: Math.ceil(layout.height * pen.scale),
     });
-    chart.setOption(this.option(pen, layout));
+    const series = new LookSeries(pen, layout, this.panel.subjects);
+    this.drawn = { chart, series };
+    chart.getZr().on("mousemove", (event) => void (this.hovered = this.subjectOf(event.target)));
+    chart.getZr().on("click", (event) => this.listener.select(this.subjectOf(event.target)));
+    chart.on("click", ({ value }: Datum) => {
+      // A plotted point is x, y and the step at which it happened, if there is one.
+      const step: unknown = Array.isArray(value) ? value[2] : undefined;
+      if (typeof step === "number") this.listener.jump(step);
+    });
+    chart.setOption(this.option(pen, layout, series));
   }
 
   /** Shows a step, with things moving to their places within the given milliseconds. */
   update(step: number, selected: number, duration: number): void {
     if (!this.track.seek(step) && selected === this.selected) return;
     this.selected = selected;
-    if (!this.chart) return;
-    // A move still under way would carry on to where the thing no longer belongs.
-    if (this.moving) for (const root of this.chart.getZr().storage.getRoots()) root.traverse((part) => void part.stopAnimation(undefined, true));
-    const data = this.data();
-    this.moving = duration > 0 && this.items.some(([slot, number]) => this.moves(slot, number));
-    this.chart.setOption({ series: [{ data, animation: this.moving, animationDurationUpdate: duration }] });
+    if (!this.drawn) return;
+    const { chart, series } = this.drawn;
+    if (series.moves) this.finishMoves();
+    const data = series.data(this.track.values, selected);
+    chart.setOption({ series: [{ data, animation: series.moves && duration > 0, animationDurationUpdate: duration }] });
   }
 
-  /** The panel as it stands, as the address of an SVG image. */
-  picture(): string | undefined {
-    return this.chart?.getDataURL({ type: "svg" });
+  /** The panel at the present step. */
+  picture(pixelRatio: number): HTMLImageElement[] {
+    if (!this.drawn) return [];
+    const { chart } = this.drawn;
+    this.finishMoves();
+    return [element("img", { src: chart.getDataURL({ pixelRatio }), width: String(chart.getWidth()), height: String(chart.getHeight()) })];
   }
 
   dispose(): void {
-    this.chart?.dispose();
-    this.chart = undefined;
-    this.onScreen.clear();
+    this.drawn?.chart.dispose();
+    this.drawn = undefined;
   }
 
-  private option(pen: Pen, layout: Layout): EChartsCoreOption {
+  /** A move that is still under way would otherwise carry on to where the thing no longer belongs. */
+  private finishMoves(): void {
+    for (const root of this.drawn?.chart.getZr().storage.getRoots() ?? []) {
+      root.traverse((part) => void part.stopAnimation(undefined, true));
+    }
+  }
+
+  private option(pen: Pen, layout: Layout, series: LookSeries): EChartsCoreOption {
     const painted = (key: string, value: unknown): unknown =>
       /color$/i.test(key) && typeof value === "string" ? pen.paint(value) : value;
     const option = JSON.parse(JSON.stringify(this.panel.option), painted) as { series: object[]; tooltip: object };
     const [custom, ...plotted] = option.series;
-    const renderItem = ({ dataIndex }: Pointed): object => this.renderItem(pen, dataIndex);
-    const formatter = (pointed: Pointed): HTMLElement => element("div", { class: "tip" }, this.describe(pointed));
+    const data = series.data(this.track.values, this.selected);
+    const renderItem = ({ dataIndex }: Datum): object => series.renderItem(dataIndex);
+    // An element rather than a string, which ECharts would take for HTML.
+    const formatter = ({ seriesIndex, name }: Datum): HTMLElement =>
+      element("div", { class: "tip" }, seriesIndex === 0 ? this.listener.describe(this.hovered) : name);
     return {
       ...option,
       grid: layout.grids,
       tooltip: { ...option.tooltip, confine: true, transitionDuration: 0, formatter },
-      series: [{ ...custom, data: this.data(), renderItem, z: 3, progressive: 0, animation: false, animationDuration: 0 }, ...plotted],
+      series: [{ ...custom, data, renderItem, z: 3, animation: false, animationDuration: 0 }, ...plotted],
     };
   }
 
-  private data(): object[] {
-    this.items = [...this.track.values].sort(([a], [b]) => a - b);
-    for (const slot of this.onScreen.keys()) if (!this.track.values.has(slot)) this.onScreen.delete(slot);
-    return this.items.map(([slot, look]) => ({ name: String(slot), value: look }));
-  }
-
-  private look(slot: number, number: number): Look {
-    return at(at(this.looks, slot), Math.abs(number) - 1);
-  }
-
-  private moves(slot: number, number: number): boolean {
-    const shown = this.onScreen.get(slot) ?? number;
-    if (shown === number) return false;
-    const [from, to] = [this.look(slot, shown), this.look(slot, number)];
-    return from.x !== to.x || from.y !== to.y;
-  }
-
-  private renderItem(pen: Pen, dataIndex: number): object {
-    const [slot, number] = at(this.items, dataIndex);
-    const subject = at(this.panel.subjects, slot);
-    const selected = subject > 0 && subject === this.selected;
-    const wanted = selected ? -number : number;
-    // A group with no children keeps the ones it has, which is what makes a step cheap.
-    if (this.onScreen.get(slot) === wanted) return { type: "group", transition: [], emphasisDisabled: true };
-    this.onScreen.set(slot, wanted);
-    return drawLook(pen, this.look(slot, number), subject, selected);
-  }
-
-  private subject({ seriesIndex, dataIndex }: Pointed): number {
-    return seriesIndex === 0 ? at(this.panel.subjects, at(this.items, dataIndex)[0]) : 0;
-  }
-
-  private describe(pointed: Pointed): string {
-    const subject = this.subject(pointed);
-    return subject > 0 ? this.listener.describe(subject) : pointed.name;
-  }
-
-  private click(pointed: Pointed): void {
-    const subject = this.subject(pointed);
-    // A plotted point is x, y and the step at which it happened, if there is one.
-    const step: unknown = Array.isArray(pointed.value) ? pointed.value[2] : undefined;
-    if (subject > 0) this.listener.select(subject);
-    else if (typeof step === "number") this.listener.jump(step);
+  private subjectOf(drawn: Drawn | null | undefined): number {
+    if (!drawn) return 0;
+    return this.panel.subjects[Number.parseInt(drawn.name ?? "")] ?? this.subjectOf(drawn.parent);
   }
 }

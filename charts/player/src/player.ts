@@ -5,7 +5,7 @@ import { Narration } from "./narration";
 import { PanelView, type Listener } from "./panel";
 import type { Pen } from "./shapes";
 import { at, type Show } from "./show";
-import { saveStep } from "./snapshot";
+import { saveStep, sharpness } from "./snapshot";
 import { paintFor } from "./theme";
 import { Timeline } from "./timeline";
 
@@ -116,7 +116,7 @@ export class Player implements Listener {
   private async save(): Promise<void> {
     if (!this.pen) return;
     const { index, steps } = this.timeline;
-    const pictures = this.panels.flatMap((panel) => panel.picture() ?? []);
+    const pictures = this.panels.flatMap((panel) => panel.picture(sharpness));
     await saveStep(this.pen, at(steps, index), pictures, `gclab-step-${index + 1}.png`);
   }
 }

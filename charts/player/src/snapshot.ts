@@ -5,10 +5,9 @@ import type { Step } from "./show";
 
 const margin = 20;
 const lineHeight = 22;
-const sharpness = 2;
+export const sharpness = 2;
 
-export async function saveStep({ show, paint }: Pen, step: Step, pictures: string[], fileName: string): Promise<void> {
-  const images = pictures.map((src) => element("img", { src }));
+export async function saveStep({ show, paint }: Pen, step: Step, images: HTMLImageElement[], fileName: string): Promise<void> {
   await Promise.all(images.map((image) => image.decode()));
   const width = Math.max(...images.map((image) => image.width));
   const canvas = element("canvas");
@@ -41,7 +40,7 @@ export async function saveStep({ show, paint }: Pen, step: Step, pictures: strin
     context.translate(0, lineHeight);
   }
   for (const image of images) {
-    context.drawImage(image, 0, 0);
+    context.drawImage(image, 0, 0, image.width, image.height);
     context.translate(0, image.height);
   }
   element("a", { href: canvas.toDataURL("image/png"), download: fileName }).click();
