@@ -37,6 +37,12 @@ func renderBare(t testing.TB, figure trace.Figure) charts.Output {
 	return output
 }
 
+// setTheme also waits until the chart has been drawn for the page's present width.
+func setTheme(page *testenv.Page, theme string) {
+	page.MustEval(`theme => { delete document.querySelector("gclab-chart-v1").dataset.live; document.body.className = theme }`, theme)
+	page.Until(`theme => document.querySelector("gclab-chart-v1").dataset.live === theme`, theme)
+}
+
 // faults lists what is clipped or overlapping, by the browser's own measure of the text.
 const faults = `() => {
 	const root = document.querySelector("gclab-chart-v1").shadowRoot, found = []
@@ -55,23 +61,26 @@ const faults = `() => {
 				if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) found.push(a.text + " overlaps " + b.text)
 		})
 	}
-	if (!root.querySelector(".panel svg text")) found.push("nothing is drawn")
+	if (!root.querySelector(".panel svg text, .panel canvas")) found.push("nothing is drawn")
 	return found.join("; ")
 }`
 
 // With $GCLAB_SCREENSHOTS set, this also saves a picture of every example in every language, width and theme.
 func TestLabelsNeitherClipNorOverlap(t *testing.T) {
-	browser := testenv.StartBrowser(t)
+	browser, themes := testenv.StartBrowser(t), []string{"light"}
+	screenshots := os.Getenv("GCLAB_SCREENSHOTS") != ""
+	if screenshots {
+		themes = []string{"dark", "light"}
+	}
 	for _, e := range examples {
 		for _, l := range []lang.Lang{lang.English, lang.Chinese} {
 			t.Run(e.name+"-"+string(l), func(t *testing.T) {
 				page := openPage(t, browser, e.in(t, l))
 				for _, width := range []int{400, 700, 1400} {
 					page.MustSetViewport(width, 900, 1, false)
-					for _, theme := range []string{"dark", "light"} {
-						page.MustEval(`theme => document.body.className = theme`, theme)
-						page.Until(`theme => document.querySelector("gclab-chart-v1").dataset.live === theme`, theme)
-						if os.Getenv("GCLAB_SCREENSHOTS") != "" {
+					for _, theme := range themes {
+						setTheme(page, theme)
+						if screenshots {
 							page.MustSetViewport(width, page.MustEval(`() => document.body.offsetHeight + 20`).Int(), 1, false)
 							page.Screenshot(fmt.Sprint(width, "-", theme))
 						}

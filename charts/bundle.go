@@ -8,6 +8,7 @@ import (
 
 //go:generate npm --prefix player ci --ignore-scripts
 //go:generate npm --prefix player run build
+//go:generate go test -run ^TestGallery -update
 
 //go:embed player/bundle/player.js.gz
 var player []byte

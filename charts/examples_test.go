@@ -36,6 +36,7 @@ var examples = []example{
 	{"tiny", "", tinyBesideHuge},
 	{"classes", "", classes},
 	{"cms", "", concurrent},
+	{"dangling", "", dangling},
 	{"list", "", func() trace.Figure { return list(30).Figure(gclab.GraphView) }},
 	{"tree", "", func() trace.Figure { return tree(200).Figure() }},
 	{"variables", "", manyVariables},
@@ -237,6 +238,16 @@ func concurrent() trace.Figure {
 	lab.Unlink("A", "D")
 	lab.Unlink("B", "C")
 	lab.FinishCycle()
+	return lab.Figure()
+}
+
+func dangling() trace.Figure {
+	lab := gclab.New(gclab.Serial)
+	lab.Node("table", 8)
+	lab.GC()
+	lab.WriteBarrier(false)
+	lab.Graph("table -> entry")
+	lab.MinorGC()
 	return lab.Figure()
 }
 

@@ -5,22 +5,28 @@ type Ink struct {
 	Fill   Colour  `json:"fill,omitempty"`
 	Stroke Colour  `json:"stroke,omitempty"`
 	Width  float64 `json:"width,omitempty"`
-	Dash   Dash    `json:"dash,omitzero"`
+	Dash   Dash    `json:"dash,omitempty"`
 	Size   float64 `json:"size,omitempty"` // of text, in pixels
 	Bold   bool    `json:"bold,omitempty"`
 	Align  Align   `json:"align,omitempty"`
 }
 
-// Dash is two pairs of the length of a stroke and of the gap after it. The zero value is a solid line.
-type Dash [4]float64
+// Dash is a style of line. The zero value is solid.
+type Dash uint8
 
-// The broken lines.
-var (
-	Dashed     = Dash{4, 3, 4, 3}
-	LongDashed = Dash{10, 4, 10, 4}
-	Dotted     = Dash{1.5, 3, 1.5, 3}
-	DashDotted = Dash{8, 3, 1.5, 3}
+// The styles of line.
+const (
+	Solid Dash = iota
+	LongDashed
+	Dashed
+	Dotted
 )
+
+// lengths gives a stroke and the gap after it.
+func (d Dash) lengths() string { return [...]string{"", "10,4", "4,3", "1.5,3"}[d] }
+
+// MarshalJSON gives the lengths.
+func (d Dash) MarshalJSON() ([]byte, error) { return []byte("[" + d.lengths() + "]"), nil }
 
 // Align says which end of a text is at its anchor. The zero value is the left end.
 type Align uint8

@@ -72,8 +72,8 @@ func (i Ink) css() string {
 	if i.Stroke != None {
 		css = fmt.Appendf(css, "stroke:%s;stroke-width:%g;", i.Stroke.Light(), i.Width)
 	}
-	if i.Dash != (Dash{}) {
-		css = fmt.Appendf(css, "stroke-dasharray:%g %g %g %g;", i.Dash[0], i.Dash[1], i.Dash[2], i.Dash[3])
+	if i.Dash != Solid {
+		css = append(css, "stroke-dasharray:"+i.Dash.lengths()+";"...)
 	}
 	if i.Size > 0 {
 		css = fmt.Appendf(css, "font-size:%gpx;", i.Size)

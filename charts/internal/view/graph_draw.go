@@ -26,7 +26,7 @@ func (g *graph) detail(n node) string {
 	case g.counting:
 		where = g.say(t("count %d", "计数 %d"), n.number)
 	case n.role == trace.From:
-		where = g.say(t("age %d", "年龄 %d"), n.number)
+		where = g.say(ageText, n.number)
 	case n.role == trace.Eden || n.role == trace.Old:
 		where = g.say(roleName(n.role))
 	}

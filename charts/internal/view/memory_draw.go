@@ -166,7 +166,7 @@ func (v *memory) drawBlock(size scene.Size, _ trace.ID, b block) scene.Look {
 		body = red
 	}
 	if b.age > 0 {
-		age := v.say(t("age %d", "年龄 %d"), b.age)
+		age := v.say(ageText, b.age)
 		details = []string{dotted(details[0], age), age}
 	}
 	body, colour := v.inks(b.standing, body, scene.Text1)
@@ -174,7 +174,7 @@ func (v *memory) drawBlock(size scene.Size, _ trace.ID, b block) scene.Look {
 		if b.colour == trace.White {
 			body.Fill = body.Stroke
 		}
-		if body.Stroke, body.Width, body.Dash = scene.None, 0, (scene.Dash{}); b.colour == trace.Black {
+		if body.Stroke, body.Width, body.Dash = scene.None, 0, scene.Solid; b.colour == trace.Black {
 			body.Fill = scene.Text1
 		}
 		if b.garbage {

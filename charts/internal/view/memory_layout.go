@@ -58,11 +58,14 @@ func (v *memory) lane(size scene.Size, e extent) scene.Box {
 func (v *memory) arrange(size scene.Size) []bar {
 	const side, gap = 5.0, 12.0
 	things, hasLane := make([][]layout.Range, len(v.spaces)), make([]bool, len(v.spaces))
-	widestName := make([]float64, len(v.spaces))
+	widestLabel := make([]float64, len(v.spaces))
 	for _, b := range v.blocks.All() {
 		things[b.space] = append(things[b.space], layout.Range{Start: b.Addr, End: b.End()})
 		if !b.crowded && b.kind.IsPrograms() {
-			widestName[b.space] = max(widestName[b.space], scene.Tiny.Measure(b.name)+6, 14)
+			widestLabel[b.space] = max(widestLabel[b.space], scene.Tiny.Measure(b.name)+7, 14)
+		}
+		if !b.crowded && b.age > 0 {
+			widestLabel[b.space] = max(widestLabel[b.space], scene.Tiny.Measure(v.say(ageText, b.age))+7)
 		}
 	}
 	for r := range v.requests.All() {
@@ -90,7 +93,7 @@ func (v *memory) arrange(size scene.Size) []bar {
 			space := v.spaces[i]
 			width := (size.Width() - 2*side - gap*float64(len(row)-1)) * weight(i) / total
 			b := bar{Box: scene.Box{X: x, Y: y + headerHeight, W: width, H: barHeight}}
-			b.ruler = layout.NewRuler(layout.Range{Start: space.Addr, End: space.End()}, width, things[i], max(min(widestName[i], 56), 4), 3)
+			b.ruler = layout.NewRuler(layout.Range{Start: space.Addr, End: space.End()}, width, things[i], max(min(widestLabel[i], 56), 4), 3)
 			if b.ruler.Stretched {
 				v.note(t("small objects are enlarged", "小对象已放大显示"))
 			}

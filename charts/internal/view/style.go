@@ -45,6 +45,8 @@ var (
 	alarm    = scene.Ink{Fill: scene.Danger, Size: 11, Bold: true}
 )
 
+var ageText = t("age %d", "年龄 %d")
+
 // tinted is an area in one of the palette's hues.
 func tinted(hue, tint scene.Colour) scene.Ink { return scene.Ink{Fill: tint, Stroke: hue, Width: 1} }
 

@@ -115,19 +115,6 @@ func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.Vi
 
 func isMethodArea(space trace.Space) bool { return space.Role.IsMethodArea() }
 
-// check refuses a trace that cannot be replayed.
-func check(tr *trace.Trace) error {
-	spaces := len(tr.Start.Spaces)
-	outside := func(space int) bool { return space < 0 || space >= spaces }
-	stray := func(o trace.Object) bool { return outside(o.Space) }
-	if spaces == 0 || slices.ContainsFunc(tr.Start.Objects, stray) ||
-		slices.ContainsFunc(tr.Events, func(e trace.Event) bool { return outside(e.Space) }) ||
-		tr.End != nil && (len(tr.End.Spaces) != spaces || slices.ContainsFunc(tr.End.Objects, stray)) {
-		return t("this trace cannot be drawn: it uses a space that it does not describe", "无法绘制这段记录：它用到了没有描述的内存区域").Err()
-	}
-	return nil
-}
-
 // suitable picks the views that have something to tell about a trace.
 func suitable(tr *trace.Trace) []trace.View {
 	objects, pointers, aboutRoots := len(tr.Start.Objects), 0, tr.Counting

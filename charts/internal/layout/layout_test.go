@@ -1,0 +1,69 @@
+package layout
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestNodesThatAreVisibleTogetherKeepApart(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var g Graph
+		for range rapid.IntRange(1, 40).Draw(t, "nodes") {
+			first := rapid.IntRange(0, 20).Draw(t, "first")
+			g.Lives = append(g.Lives, Life{first, first + rapid.IntRange(0, 20).Draw(t, "length")})
+		}
+		node := rapid.IntRange(0, len(g.Lives)-1)
+		for range rapid.IntRange(0, 50).Draw(t, "edges") {
+			g.Edges = append(g.Edges, [2]int{node.Draw(t, "from"), node.Draw(t, "to")})
+		}
+		for range rapid.IntRange(0, 6).Draw(t, "anchors") {
+			g.Anchors = append(g.Anchors, Anchor{rapid.SliceOfN(node, 0, 3).Draw(t, "targets"), rapid.Bool().Draw(t, "leads")})
+		}
+		grid := Grid{Columns: rapid.IntRange(1, 12).Draw(t, "columns"), Pitch: 40}
+		for name, p := range map[string]Placement{"tidy": g.Tidy(grid), "packed": g.Pack(grid)} {
+			for i, a := range p.Nodes {
+				if a.X < 0 || a.X+1 > p.Columns+1e-9 || a.Y < grid.Pitch/2 || a.Y+grid.Pitch/2 > p.Height {
+					t.Fatalf("%s: node %d is outside, at %v", name, i, a)
+				}
+				for j, b := range p.Nodes[:i] {
+					if g.Lives[i].overlaps(g.Lives[j]) && math.Abs(a.X-b.X) < 0.99 && math.Abs(a.Y-b.Y) < grid.Pitch {
+						t.Fatalf("%s: nodes %d and %d are at %v and %v", name, i, j, a, b)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestARulerKeepsOrderAndFillsItsBar(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		whole := Range{1000, 1000 + rapid.Int64Range(1, 1<<33).Draw(t, "size")}
+		var things []Range
+		for range rapid.IntRange(0, 30).Draw(t, "things") {
+			start := rapid.Int64Range(whole.Start, whole.End-1).Draw(t, "start")
+			things = append(things, Range{start, rapid.Int64Range(start+1, whole.End).Draw(t, "end")})
+		}
+		r := NewRuler(whole, 800, things, 30, 3)
+		if r.At(whole.Start) != 0 || math.Abs(r.At(whole.End)-800) > 0.01 {
+			t.Fatalf("it runs from %v to %v", r.At(whole.Start), r.At(whole.End))
+		}
+		for _, thing := range things {
+			if !(r.At(thing.Start) < r.At(thing.End)) {
+				t.Fatalf("%v is from %v to %v", thing, r.At(thing.Start), r.At(thing.End))
+			}
+		}
+	})
+}
+
+func TestARulerStretchesOnlyWhatIsTooSmall(t *testing.T) {
+	const mb = 1 << 20
+	r := NewRuler(Range{0, 8 * mb}, 400, []Range{{0, 4 * mb}, {4 * mb, 4*mb + 16}}, 20)
+	if huge, tiny := r.At(4*mb), r.At(4*mb+16)-r.At(4*mb); !r.Stretched || math.Round(tiny) != 20 || math.Round(huge) != 190 {
+		t.Errorf("4 MB takes %v px and 16 B take %v", huge, tiny)
+	}
+	if r := NewRuler(Range{0, 400}, 400, []Range{{0, 32}}, 20); r.Stretched || r.At(100) != 100 {
+		t.Errorf("address 100 is at %v", r.At(100))
+	}
+}

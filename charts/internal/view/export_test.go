@@ -1,0 +1,6 @@
+package view
+
+const (
+	ZObject     = zObject
+	WhysPerStep = whysPerStep
+)
