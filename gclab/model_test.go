@@ -48,7 +48,7 @@ func (m *model) reachable() []string {
 			visit(name)
 		}
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { //nolint:intrange // the list grows
 		for _, target := range m.fields[found[i]] {
 			if !m.weak[found[i]] {
 				visit(target)

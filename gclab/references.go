@@ -51,9 +51,10 @@ func (l *Lab) Advance(d time.Duration) { l.do(Op{Code: OpAdvance, N: int(d)}) }
 
 func (l *Lab) reference(op Op) {
 	kind, size := trace.WeakRef, l.heap.ReferenceSize
-	if op.Code == OpSoft {
+	switch op.Code {
+	case OpSoft:
 		kind, size = trace.SoftRef, l.heap.SoftRefSize
-	} else if op.Code == OpPhantom {
+	case OpPhantom:
 		kind = trace.PhantomRef
 	}
 	referent := l.argument(op.Target)

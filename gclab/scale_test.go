@@ -32,7 +32,7 @@ func TestSeedsRepeatAndDiffer(t *testing.T) {
 		l.Run(Cache(1000).Seed(seed))
 		return l.Totals()
 	}
-	if run(1) != run(1) || run(1) == run(2) { //nolint:staticcheck // two runs are the point
+	if first := run(1); first != run(1) || first == run(2) {
 		t.Error("a seed does not decide the run")
 	}
 }

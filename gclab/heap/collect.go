@@ -22,9 +22,10 @@ func (h *Heap) Begin(kind trace.CollectionKind, cause trace.Reason) *trace.Colle
 func (h *Heap) End(pause int64) {
 	c := h.collecting
 	c.After, c.Work, c.Pause = h.Usage(), h.Work, pause
-	if c.Kind == trace.Minor {
+	switch c.Kind {
+	case trace.Minor:
 		h.totals.MinorGCs++
-	} else if c.Kind == trace.Full {
+	case trace.Full:
 		h.totals.FullGCs++
 	}
 	h.totals.Paused += pause

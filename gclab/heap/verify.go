@@ -80,10 +80,10 @@ func (h *Heap) verifyPointers(at map[int64]*Object) error {
 			return dangling("the root "+root.Name, root.Field)
 		}
 	}
-	for i := 0; i < len(todo); i++ {
-		for _, field := range todo[i].Fields() {
+	for ; len(todo) > 0; todo = todo[1:] {
+		for _, field := range todo[0].Fields() {
 			if !follow(field) {
-				return dangling(todo[i].Name(), field)
+				return dangling(todo[0].Name(), field)
 			}
 		}
 	}

@@ -108,9 +108,10 @@ func history(e trace.Explanation) lang.Text {
 // PostMortem explains an OutOfMemoryError: a headline, the cause, and then who holds the memory.
 func PostMortem(l lang.Lang, f trace.Failure) (title string, lines []string) {
 	area := "Java heap space"
-	if f.Area == trace.Metaspace {
+	switch f.Area {
+	case trace.Metaspace:
 		area = "Metaspace"
-	} else if f.Area == trace.PermGen {
+	case trace.PermGen:
 		area = "PermGen space"
 	}
 	needed, hole := sizes(f.Size, f.LargestHole)

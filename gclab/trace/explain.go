@@ -79,8 +79,8 @@ func NewReach[N comparable](g Graph[N]) *Reach[N] {
 		r.roots = append(r.roots, root)
 	}
 	for strength := range Unreached {
-		for i := 0; i < len(waiting[strength]); i++ {
-			parent := waiting[strength][i]
+		for ; len(waiting[strength]) > 0; waiting[strength] = waiting[strength][1:] {
+			parent := waiting[strength][0]
 			from := r.links[parent]
 			for target := range g.Targets(parent) {
 				reach(target, link[N]{parent, from.root, from.length + 1, strength})
