@@ -11,7 +11,7 @@ import (
 
 // Budgets, in the steps of [gclab.Budget]. They stop an endless loop at the same place on any machine.
 const (
-	constructionBudget = 20_000
+	constructionBudget = 10_000
 	tuningBudget       = 20_000_000
 )
 

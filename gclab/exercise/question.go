@@ -84,6 +84,9 @@ func (q *Question) ExpectChoice(key string, options ...string) {
 
 func (q *Question) expect(f form, key any) { q.form, q.key = f, written(key) }
 
+// Key is the right answer, as a learner would type it, or "" if it is hidden.
+func (q *Question) Key() string { return q.key }
+
 // IfAnswer gives advice for one wrong answer: a number, a name or a list of names.
 func (q *Question) IfAnswer(wrong any, advice string) { q.traps = append(q.traps, trap{wrong, advice}) }
 

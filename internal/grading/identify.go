@@ -31,11 +31,15 @@ func identify(files []*submission.File, students []roster.Student) []*Result {
 		byKey[student.Key()] = results[len(results)-1]
 	}
 	index := roster.NewIndex(students)
+	find := func(file *submission.File) []roster.Student { return index.Find(strings.Split(file.Path, "/")[root:]) }
+	// The folder that holds everything may be called "Lab 1" in a class that has a student 1.
+	// It names a student only if nothing inside it does.
+	if !slices.ContainsFunc(files, func(file *submission.File) bool { return len(find(file)) > 0 }) {
+		root = 0
+	}
 	var unnamed []*submission.File
 	for _, file := range files {
-		// The folder that holds everything may be called "Lab 1" in a class that has a student 1.
-		parts := strings.Split(file.Path, "/")
-		found := index.Find(slices.Concat(parts[root:], parts[:root]))
+		found := find(file)
 		switch {
 		case len(found) == 1:
 			owner := byKey[found[0].Key()]
