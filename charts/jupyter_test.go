@@ -75,12 +75,12 @@ func TestChartsHoldInJupyter(t *testing.T) {
 			jupyter.Add(t, "charts.ipynb", twoCharts(t, true))
 			page := browser.OpenNotebook(t, jupyter.Address("charts.ipynb"))
 			chart := func(cell int) player {
-				return player{t, page.Page, page.Cell(cell).MustElement("gclab-chart-v1[data-live]")}
+				return player{t, page.Page, within(page.Page, page.Cell(cell), "gclab-chart-v1[data-live]")}
 			}
 
 			t.Log("untrusted, a chart is a picture")
 			for cell := range 2 {
-				page.Cell(cell).MustElement(".jp-OutputArea img").MustWait(`() => this.naturalWidth > 800 && this.clientHeight > 100`)
+				within(page.Page, page.Cell(cell), ".jp-OutputArea img").MustWait(`() => this.naturalWidth > 800 && this.clientHeight > 100`)
 			}
 			showsNamesAsTyped(t, page.Page, page.Cell(1).MustText())
 			page.Screenshot("untrusted")

@@ -27,11 +27,14 @@ func firstPlayer(t *testing.T, page *testenv.Page) player {
 	return player{t, page, page.MustElement("gclab-chart-v1[data-live]")}
 }
 
-func (p player) part(selector string) *rod.Element {
-	return p.host.MustShadowRoot().MustElement(selector)
+// within waits for an element inside another.
+func within(page *testenv.Page, parent *rod.Element, selector string) *rod.Element {
+	return page.MustElementByJS(`(parent, selector) => (parent.shadowRoot ?? parent).querySelector(selector)`, parent.Object, selector)
 }
-func (p player) click(action string) { p.part("[data-action=" + action + "]").MustClick() }
-func (p player) step() int           { return p.host.MustEval(`() => Number(this.dataset.step)`).Int() }
+
+func (p player) part(selector string) *rod.Element { return within(p.page, p.host, selector) }
+func (p player) click(action string)               { p.part("[data-action=" + action + "]").MustClick() }
+func (p player) step() int                         { return p.host.MustEval(`() => Number(this.dataset.step)`).Int() }
 
 func (p player) says(selector, want string) {
 	p.t.Helper()
@@ -42,8 +45,8 @@ func (p player) says(selector, want string) {
 
 // label finds a text in a panel: the last one, since a root is named after its object and comes first.
 func (p player) label(panel int, text string) *rod.Element {
-	return p.host.MustElementByJS(`(panel, text) => [...this.shadowRoot.querySelectorAll(".panel")[panel].querySelectorAll("text")]
-		.findLast(label => label.textContent === text)`, panel, text)
+	return p.page.MustElementByJS(`(host, panel, text) => [...host.shadowRoot.querySelectorAll(".panel")[panel].querySelectorAll("text")]
+		.findLast(label => label.textContent === text)`, p.host.Object, panel, text)
 }
 
 func (p player) pointAt(label *rod.Element) {

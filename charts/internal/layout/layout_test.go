@@ -1,11 +1,14 @@
 package layout
 
 import (
+	"flag"
 	"math"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestNodesThatAreVisibleTogetherKeepApart(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

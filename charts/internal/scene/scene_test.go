@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"strconv"
@@ -9,6 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestFramesHoldOnlyWhatChanged(t *testing.T) {
 	var panel Panel

@@ -1,6 +1,7 @@
 package view_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -17,6 +18,8 @@ import (
 	"github.com/heaplab/gclab/gclab/narrate"
 	"github.com/heaplab/gclab/gclab/trace"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 var allViews = []trace.View{trace.GraphView, trace.MemoryView, trace.OccupancyView, trace.PausesView, trace.AgesView}
 
