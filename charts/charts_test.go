@@ -90,7 +90,7 @@ func TestThePictureSaysWhatHappenedAndWhy(t *testing.T) {
 		"ageing":        {"threshold 3", "age 3"},
 		"fragmentation": {"no room for big (128 B)", "largest hole 64 B"},
 		"leak":          {"java.lang.OutOfMemoryError: Java heap space", "registry", "summed up"},
-		"sawtooth":      {"set off a collection", "Minor GC", "Full GC"},
+		"sawtooth":      {"is over", "has room for only", "Minor GC", "Full GC"},
 		"crowds":        {"30,000 objects"},
 		"comparison":    {"Total work", "Longest pause", "Usable memory", "Fragmentation", "MarkCompact"},
 		"cms":           {"Unreachable, but not freed: D."},

@@ -41,8 +41,8 @@ func TestGalleryIsCurrent(t *testing.T) {
 		}
 	}
 	// The READMEs show the first example in the middle of marking.
-	draw("marking", examples[0].in(t, lang.English), "E is reached")
-	draw("marking.zh", examples[0].in(t, lang.Chinese), "到达 E")
+	draw("marking", examples[0].in(t, lang.English), "field of B")
+	draw("marking.zh", examples[0].in(t, lang.Chinese), "B 的字段")
 	files["gallery.md"] = []byte(page)
 
 	for name, want := range files {

@@ -12,7 +12,7 @@ import (
 
 // How many moves get an arrow each, and how many remains an outline each.
 const (
-	maxTrails  = 10
+	maxTrails  = 8
 	maxRemains = 30
 )
 

@@ -22,6 +22,7 @@ func (p *poster) watch(m *moment) {
 	case e.Kind == trace.Note && e.Reason == trace.Mistake:
 		p.mistake = cmp.Or(p.mistake, m.step)
 	case e.Kind == trace.Coalesce:
+	case e.Kind == trace.Alloc && m.settling && p.statements[e.Statement] && len(m.ghosts) > maxRemains: // one more among many
 	case e.Kind == trace.OutOfMemory || m.settling:
 		p.climax = m.step
 	case !p.statements[e.Statement] || e.Statement == 0:

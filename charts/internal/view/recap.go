@@ -10,8 +10,8 @@ import (
 	"github.com/heaplab/gclab/gclab/trace"
 )
 
-// namesInRecap is how many objects a recap names before it only counts them.
-const namesInRecap = 5
+// namesWidth is how many pixels of names a recap gives to one outcome. Past that it only counts them.
+const namesWidth = 220
 
 // outcomes says what became of some objects, and why, in the order in which a recap tells it.
 var outcomes = []struct {
@@ -89,10 +89,11 @@ func (s *story) fates() (sentences []string) {
 		}
 	}
 	for _, outcome := range outcomes {
-		if all := names[outcome.fate]; len(all) > namesInRecap {
+		all := names[outcome.fate]
+		if list := strings.Join(all, t(", ", "、").In(s.lang)); len(all) > 1 && scene.Plain.Measure(list) > namesWidth {
 			sentences = append(sentences, outcome.text.In(s.lang, narrate.Objects(len(all))))
 		} else if len(all) > 0 {
-			sentences = append(sentences, outcome.text.In(s.lang, strings.Join(all, t(", ", "、").In(s.lang))))
+			sentences = append(sentences, outcome.text.In(s.lang, list))
 		}
 	}
 	return sentences
