@@ -137,8 +137,8 @@ lab.Drop("image")`,
 			t("You need objects whose counts stay above zero when no variable holds them.", "你需要这样的对象：即使没有变量持有，计数也大于零。"),
 			t("lab.Node(\"a\", 2) makes an object with two fields. The cycle can be tiny, if something large hangs from it.", "lab.Node(\"a\", 2) 创建有两个字段的对象。循环本身可以很小，只要上面挂着大对象。"),
 		},
-		Explanation: t("The two nodes keep each other's count at one, and the array's too. No root leads to them, so tracing would free all three.",
-			"两个节点让彼此的计数保持为一，数组的计数也因此不为零。没有任何根能到达它们，换成追踪式回收，三个都会被释放。"),
+		Explanation: t("The members of a cycle keep each other's counts above zero, and those of all that hangs from them. No root leads to them, so tracing would free them all.",
+			"循环里的对象让彼此的计数无法归零，挂在它们上面的对象也一样。没有任何根能到达它们，换成追踪式回收，全都会被释放。"),
 		Lab: emptyLab(gclab.RefCount),
 		Check: func(lab *gclab.Lab, goal *Goal) {
 			leaked := 0
@@ -164,8 +164,8 @@ lab.Drop("a", "b", "data")`,
 			t("The object's only chain must pass through parent, which is in Old, by a pointer that was stored while the barrier was off.",
 				"对象唯一的引用链必须经过位于老年代的 parent，而且这个引用是在写屏障关闭期间写入的。"),
 		},
-		Explanation: t("With no dirty card, the Minor GC never sees the pointer from Old, and the child looks dead. The parent is left with a dangling pointer.",
-			"没有脏卡，Minor GC 就看不到来自老年代的引用，child 看上去已经死了。parent 里只剩下一个悬空指针。"),
+		Explanation: t("With no dirty card, the Minor GC never sees the pointer from Old, and the young object looks dead. The old one is left with a dangling pointer.",
+			"没有脏卡，Minor GC 就看不到来自老年代的引用，新生代对象看上去已经死了，老年代对象里只剩下一个悬空指针。"),
 		Lab: func() *gclab.Lab {
 			lab := gclab.New(gclab.Serial)
 			lab.Node("parent", 2)
@@ -287,8 +287,8 @@ lab.GC()`,
 			t("Allocate large and small objects in turn, and only then drop the large ones.", "交替分配大对象和小对象，全部分配完之后再丢弃大的。"),
 			t("Three pins of 8 bytes can cut the heap into four holes, each under 300 bytes.", "三个 8 字节的“钉子”就能把堆切成四个空洞，每个都不到 300 字节。"),
 		},
-		Explanation: t("Three tiny survivors cut the free memory into four holes. The heap is 98% free and still throws OutOfMemoryError, which compaction would have prevented.",
-			"三个小小的存活对象把空闲内存切成了四个空洞。堆有 98% 是空的，却照样抛出 OutOfMemoryError；若做了整理就不会这样。"),
+		Explanation: t("A few tiny survivors are enough to cut the free memory into small holes. The heap is nearly empty and still throws OutOfMemoryError, which compaction would have prevented.",
+			"几个小小的存活对象就足以把空闲内存切成碎片。堆几乎是空的，却照样抛出 OutOfMemoryError；若做了整理就不会这样。"),
 		Lab: emptyLab(gclab.MarkSweep),
 		Check: func(lab *gclab.Lab, goal *Goal) {
 			lab.GC()

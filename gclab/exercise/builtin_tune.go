@@ -122,8 +122,8 @@ func costTunings(t translator) []Exercise {
 			t("Each Minor GC copies what is alive at that moment, which here is about the same every time.", "每次 Minor GC 复制的是那一刻存活的对象，在这个程序里每次都差不多。"),
 			t("So the total depends on how many collections there are. What decides that?", "所以总量取决于回收的次数。次数又由什么决定？"),
 		},
-		Explanation: t("A larger Eden gives objects more time to die. Each collection copies about as much as before, so with a sixth as many there is about a sixth of the copying.",
-			"Eden 区越大，对象就有越多的时间死去。每次回收复制的量和以前差不多，次数降到六分之一，复制总量也就降到六分之一左右。"),
+		Explanation: t("A larger Eden gives objects more time to die. Each collection copies about as much as before, so the total falls with the number of collections.",
+			"Eden 区越大，对象就有越多的时间死去。每次回收复制的量和以前差不多，所以次数少了，复制总量也就跟着减少。"),
 		Lab:     running(gclab.Serial, "-Xms64m -Xmx64m -Xmn4m", gclab.ShortLived(10000).Size(16*gclab.KB).Keep(20).Survival(10)),
 		Tunable: []string{"-Xmn", "-XX:SurvivorRatio"},
 		Check: func(lab *gclab.Lab, goal *Goal) {

@@ -22,7 +22,7 @@ func (e Exercise) judgeResult(result miniheap.Result) Verdict {
 	fault := result.Fault
 	if fault == nil {
 		return e.verdict(Passed, "", picture, []string{
-			say("Your collector was right on all %d programs. Here it is at work.", "你的回收器通过了全部 %d 个程序。下面是它的工作过程。", result.Programs),
+			say("Your collector was right on all %d programs.", "你的回收器通过了全部 %d 个程序。", result.Programs),
 		}, "")
 	}
 	mistake := say("The collector %s", "回收器%s", fault.Kind)

@@ -52,10 +52,9 @@ func (q *Question) List(lab *gclab.Lab) { q.lab, q.Listing = lab, lab.Program().
 func (q *Question) Show(lab *gclab.Lab, views ...gclab.View) {
 	q.List(lab)
 	q.picture = lab.Figure(views...)
-	if story := q.picture.Trace; story.End == nil {
-		// A question is about how things stand, so it needs no animation of how they came to.
-		story.Start, story.Events = stillOf(story), nil
-	}
+	// A question is about how things stand, so it needs no animation of how they came to.
+	story := q.picture.Trace
+	story.Start, story.Events, story.End, story.Collections = stillOf(story), nil, nil, nil
 }
 
 // Ask words the question. With more arguments, it is a format for [fmt.Sprintf].
