@@ -1,19 +1,62 @@
 package lesson
 
-import "github.com/heaplab/gclab/internal/notebook"
+import (
+	"fmt"
+	"slices"
 
-// Notebook is the lesson in one language, not yet run.
-func (l Lesson) Notebook(language string) *notebook.Notebook {
+	"github.com/heaplab/gclab/gclab/exercise"
+	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/internal/notebook"
+)
+
+// realJVMTag marks a cell whose output depends on the machine's JDK.
+const realJVMTag = "real-jvm"
+
+// Notebook is the lesson at an index in one language, not yet run.
+func (c Course) Notebook(index int, language string) (*notebook.Notebook, error) {
 	var cells []notebook.Cell
-	for i, block := range l.Blocks {
-		if block.Prose != nil {
-			cells = append(cells, notebook.Cell{Type: notebook.Markdown, Source: block.Prose[language]})
-		} else {
-			cells = append(cells, notebook.Cell{Type: notebook.Code, Source: block.Code})
+	for _, block := range c[index].Blocks {
+		more, err := c.cells(block, language)
+		if err != nil {
+			return nil, fmt.Errorf("%s%s:%d: %w", c[index].Name, extension, block.Line, err)
 		}
-		if i == 0 {
-			cells = append(cells, notebook.Cell{Type: notebook.Code, ID: "language", Source: "%env GCLAB_LANG " + language})
-		}
+		cells = append(cells, more...)
 	}
-	return notebook.New(cells...)
+	if slices.ContainsFunc(cells, func(cell notebook.Cell) bool { return cell.Type == notebook.Code }) {
+		// English says so too, since Jupyter may have been started in Chinese.
+		cells = slices.Insert(cells, 1, notebook.Cell{Type: notebook.Code, Source: "%env GCLAB_LANG " + language})
+	}
+	return notebook.New(append(cells, notebook.Cell{Type: notebook.Markdown, Source: c.footer(index, language)})...), nil
+}
+
+func (c Course) cells(block Block, language string) ([]notebook.Cell, error) {
+	switch {
+	case block.Prose != nil:
+		text, err := c.markdown(block, language)
+		return []notebook.Cell{{Type: notebook.Markdown, Source: text}}, err
+	case block.Exercise != "":
+		return exerciseCells(block.Exercise, language)
+	}
+	cell := notebook.Cell{Type: notebook.Code, Source: Localise(block.Code, language)}
+	if block.RealJVM {
+		cell.Metadata = map[string]any{"tags": []any{realJVMTag}}
+	}
+	return []notebook.Cell{cell}, nil
+}
+
+func exerciseCells(id, language string) ([]notebook.Cell, error) {
+	entry, found := exercise.Lookup(lang.Lang(language), id)
+	if !found {
+		return nil, fmt.Errorf("the catalogue has no exercise %q", id)
+	}
+	return []notebook.Cell{
+		{Type: notebook.Markdown, Source: "### " + entry.Title + "\n\n" + entry.Statement},
+		{Type: notebook.Code, Source: entry.Stub},
+	}, nil
+}
+
+// AsksRealJVM reports whether a cell's output depends on the machine's JDK.
+func AsksRealJVM(cell notebook.Cell) bool {
+	tags, _ := cell.Metadata["tags"].([]any)
+	return slices.Contains(tags, any(realJVMTag))
 }
