@@ -65,7 +65,9 @@ func logIn(name, password string) (token string, err error) {
 		if err != nil {
 			return err
 		}
-		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		if !strings.HasPrefix(path, "api/") {
+			request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		}
 		for _, cookie := range jar.Cookies(request.URL) {
 			if cookie.Name == "_xsrf" {
 				request.Header.Set("X-XSRFToken", cookie.Value)
@@ -114,18 +116,21 @@ func (l *learner) arrive(t *testing.T, lesson string) error {
 	return err
 }
 
-// study runs every cell of the lesson with an edit, so that each one is compiled.
+// study runs the lesson, and times the cells with statements, which it edits so that they are compiled.
 func (l *learner) study(t *testing.T, meanPause time.Duration) (latencies []time.Duration, err error) {
 	for _, code := range l.lesson.cells {
 		time.Sleep(rand.N(2*meanPause + 1))
-		if strings.Contains(code, "%%\n") {
+		edited := strings.Contains(code, "%%\n")
+		if edited {
 			code += fmt.Sprintf("\n_ = %d", rand.Int32())
 		}
 		r, err := l.lesson.run(t.Context(), code)
 		if err != nil {
 			return nil, err
 		}
-		latencies = append(latencies, r.took.Round(time.Millisecond))
+		if edited {
+			latencies = append(latencies, r.took.Round(time.Millisecond))
+		}
 	}
 	slices.Sort(latencies)
 	return latencies, nil
@@ -134,7 +139,8 @@ func (l *learner) study(t *testing.T, meanPause time.Duration) (latencies []time
 func TestClass(t *testing.T) {
 	var class []*learner
 	for i := range classSize {
-		class = append(class, addUser(t, fmt.Sprint("learner", i), "--groups", "gclab"))
+		// Names are as long as Linux allows, since a socket's path has a limit too.
+		class = append(class, addUser(t, fmt.Sprint("a-learner-with-a-very-long-name", i), "--groups", "gclab"))
 	}
 	outsider := addUser(t, "outsider")
 	everyone := func(do func(*learner) error) {
@@ -149,7 +155,10 @@ func TestClass(t *testing.T) {
 	}
 
 	testenv.Start(t, process.Command(t.Context(), "/opt/gclab/bin/gclab-hub"))
-	testenv.Eventually(t, "the hub", func() bool { return api{base: hubURL + "hub/"}.call(http.MethodGet, "", nil, nil) == nil })
+	// The hub's own port is asked first, or the proxy would log each try.
+	for _, base := range []string{"http://127.0.0.1:8081/", hubURL} {
+		testenv.Eventually(t, base, func() bool { return api{base: base + "hub/"}.call(http.MethodGet, "", nil, nil) == nil })
+	}
 
 	first := site.Find(notebooks.FS)[0]
 	everyone(func(l *learner) error { return l.arrive(t, first) })
@@ -159,9 +168,9 @@ func TestClass(t *testing.T) {
 	peaks, idle := peak(), megabytesByUser()
 
 	t.Logf("%d learners, %d edited cells each; latency as median / worst", classSize, len(class[0].paced))
-	for _, l := range class {
+	for i, l := range class {
 		middle, last := len(l.paced)/2, len(l.paced)-1
-		t.Logf("%s: first login %v; paced %v / %v; all at once %v / %v; memory %d MB idle, %d MB peak", l.name, l.start.Round(time.Second),
+		t.Logf("learner %d: first login %v; paced %v / %v; all at once %v / %v; memory %d MB idle, %d MB peak", i, l.start.Round(time.Second),
 			l.paced[middle], l.paced[last], l.together[middle], l.together[last], idle[l.uid], peaks[l.uid])
 	}
 	t.Logf("hub, proxy and this test: %d MB", idle[0])

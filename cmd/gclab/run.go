@@ -10,10 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/term"
 
 	"github.com/heaplab/gclab/charts"
 	"github.com/heaplab/gclab/gclab/lang"
@@ -109,9 +107,7 @@ func (o *runOptions) runFolder(cmd *cobra.Command, dir string) error {
 
 // execute runs notebooks side by side. It returns those that could be read, even if a cell failed.
 func (o *runOptions) execute(ctx context.Context, dir string, names []string) ([]site.Lesson, error) {
-	bar := progressbar.NewOptions(len(names), progressbar.OptionSetDescription(runInProgress.In(lang.Current())),
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
-		progressbar.OptionShowCount(), progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
+	bar := newProgressBar(len(names), runInProgress)
 	lessons, failures := make([]site.Lesson, len(names)), make([]error, len(names))
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))

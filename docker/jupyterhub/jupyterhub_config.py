@@ -17,15 +17,17 @@ c.PAMAuthenticator.allowed_groups = {"gclab"}
 c.Authenticator.allow_existing_users = False
 
 
-def make_home_private(spawner: Spawner) -> None:
-    os.chmod(pwd.getpwnam(spawner.user.name).pw_dir, 0o700)
+def home(spawner: Spawner) -> str:
+    return pwd.getpwnam(spawner.user.name).pw_dir
 
 
 c.JupyterHub.spawner_class = "localprocess"
-c.Spawner.pre_spawn_hook = make_home_private
+c.Spawner.pre_spawn_hook = lambda spawner: os.chmod(home(spawner), 0o700)
 c.Spawner.cmd = ["gclab-start", "jupyterhub-singleuser"]
 c.Spawner.environment = {
     "GCLAB_SEED_CACHE": f"{sys.prefix}/share/gclab/go-build",
+    # The usual folder would make a socket's path too long for some user names.
+    "JUPYTER_RUNTIME_DIR": lambda spawner: f"{home(spawner)}/.jupyter/run",
     "PYTHONNOUSERSITE": "1",
 }
 # All servers share the hub's web origin, so a learner must not be able to change what theirs serves.
