@@ -8,6 +8,7 @@ type Figure struct {
 	Notes      []string    `json:",omitempty"` // small print, such as flags that are not modelled
 	Trace      *Trace      `json:",omitempty"`
 	Views      []View      `json:",omitempty"` // of the Trace; none means those that suit it
+	Puzzle     bool        `json:",omitempty"` // the learner is to work out what is reachable, so the picture must not tell
 	Comparison *Comparison `json:",omitempty"`
 	JVMCheck   *JVMCheck   `json:",omitempty"`
 }
