@@ -96,6 +96,14 @@ func readProblems(output string) (problems []*cell.Problem, other []string) {
 	return problems, other
 }
 
+// numberCells rewrites the positions in a text as "[cell]:line".
+func (s *Session) numberCells(text string) string {
+	return cellPosition.ReplaceAllStringFunc(text, func(position string) string {
+		match := cellPosition.FindStringSubmatch(position)
+		return "[" + strconv.Itoa(s.cells[match[1]].count) + "]:" + match[2]
+	})
+}
+
 // report builds an [Error].
 type report struct {
 	*execution
@@ -125,11 +133,7 @@ func (r *report) tellProblems(name string, problems []*cell.Problem, other []str
 	r.Name = name
 	for i, p := range problems {
 		c, line, text := r.locate(place{p.File, p.Line})
-		message := cellPosition.ReplaceAllStringFunc(p.Message.In(r.lang), func(position string) string {
-			match := cellPosition.FindStringSubmatch(position)
-			return "[" + strconv.Itoa(r.cells[match[1]].count) + "]:" + match[2]
-		})
-		heading := problemAt.In(r.lang, c.count, line, message)
+		heading := problemAt.In(r.lang, c.count, line, r.numberCells(p.Message.In(r.lang)))
 		if i == 0 {
 			r.Value = heading
 		}

@@ -25,7 +25,7 @@ for _, apart := range []bool{false, true} {
 	child.Start()
 	fmt.Print(" ", child.Process.Pid)
 }
-time.Sleep(300 * time.Millisecond)
+time.Sleep(time.Second) // a child that leaves the session is noticed only while its parent lives
 fmt.Println()
 `
 
@@ -95,7 +95,7 @@ func TestInterruptStopsADownload(t *testing.T) {
 
 func TestChildThatHoldsStdout(t *testing.T) {
 	k := startKernel(t)
-	pids := strings.Fields(k.run(spawnCell).Text() + k.run("!sleep 600 & echo $!").Text())
+	pids := strings.Fields(k.run(spawnCell).Text() + k.run("!set -m; sleep 600 & echo $!").Text())
 	k.prints("!cat; echo its input was empty", "its input was empty\n")
 	if len(pids) != 4 || !running(pids[1]) || !running(pids[3]) {
 		t.Errorf("background processes %v did not outlive their cells", pids)

@@ -125,7 +125,14 @@ func (s *Session) Execute(ctx context.Context, r Request) *Error {
 	c, err := cell.Parse(r.Source)
 	s.cells[c.File] = ranCell{c, s.count}
 	e := &execution{Session: s, state: s.state, cell: c, input: r.Input}
-	e.out = newCollector(r.Emit, e.state.lang())
+	emit := r.Emit
+	if _, testing := c.Command("%test"); testing { // package testing begins each message with a file and line
+		emit = func(o Output) {
+			o.Text = s.numberCells(o.Text)
+			r.Emit(o)
+		}
+	}
+	e.out = newCollector(emit, e.state.lang())
 	defer e.out.flush()
 
 	if err == nil {

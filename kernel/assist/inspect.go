@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"go/doc/comment"
 	"go/token"
 	"go/types"
 	"slices"
@@ -41,7 +42,7 @@ func (d *draft) explain() string {
 	object := info.ObjectOf(d.name)
 	if _, isPackage := object.(*types.PkgName); object == nil || isPackage {
 		if importPath := d.importPath(d.name); importPath != "" && d.receiver == nil {
-			return "import \"" + importPath + "\"\n\n" + d.Catalog.Package(importPath).Doc
+			return withDoc("import \""+importPath+"\"", d.Catalog.Package(importPath).Doc)
 		}
 		return ""
 	}
@@ -59,7 +60,7 @@ func (d *draft) explain() string {
 	case object.Pkg() == nil && d.receiver == nil:
 		return d.memberHelp("builtin", name)
 	case object.Pkg() != nil && object.Pkg() != main:
-		return declaration + "\n\n" + d.Catalog.Package(object.Pkg().Path()).Members[name].Doc
+		return withDoc(declaration, d.Catalog.Package(object.Pkg().Path()).Members[name].Doc)
 	case found && decl.Kind != cell.Import && (d.receiver != nil || object.Parent() == main.Scope()):
 		return strings.ReplaceAll(decl.Source, cursorMark, "")
 	default:
@@ -72,7 +73,13 @@ func (d *draft) memberHelp(importPath, name string) string {
 	if !ok {
 		return ""
 	}
-	return d.Catalog.Declaration(member) + "\n\n" + member.Doc
+	return withDoc(d.Catalog.Declaration(member), member.Doc)
+}
+
+// withDoc leaves the breaking of lines to the tooltip, whose width varies.
+func withDoc(declaration, doc string) string {
+	printer := comment.Printer{TextWidth: -1, TextCodePrefix: "    "}
+	return declaration + "\n\n" + string(printer.Text(new(comment.Parser).Parse(doc)))
 }
 
 // ownerName names the type that declares a method, or else the one that a field was selected from.

@@ -143,3 +143,20 @@ func TestAnyTextIsHandled(t *testing.T) {
 		}
 	})
 }
+
+// BenchmarkLongCell should take the same time for each declaration at every size.
+func BenchmarkLongCell(b *testing.B) {
+	for _, size := range []int{100, 10_000} {
+		var source strings.Builder
+		for i := range size {
+			fmt.Fprintf(&source, "%%args %d\nfunc f%[1]d() { x := v%[1]d }\nvar v%[1]d = 1\ny%[1]d := 2\n", i)
+		}
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				c := mustParse(b, source.String())
+				Definitions{}.With(c).With(c).Program(c, noImports)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/declaration")
+		})
+	}
+}

@@ -95,10 +95,8 @@ func (k *Keeper) RunWithin(ctx context.Context, cmd *exec.Cmd, limit int64) erro
 			err = context.Cause(ctx)
 		case <-poll.C:
 			var used int64
-			if limit > 0 {
-				k.update(func() { used = f.memory() })
-			}
-			if used > limit {
+			k.update(func() { used = f.memory() })
+			if limit > 0 && used > limit {
 				err = ErrMemory
 			}
 		}
@@ -110,12 +108,14 @@ func (k *Keeper) RunWithin(ctx context.Context, cmd *exec.Cmd, limit int64) erro
 
 // forgetWhenGone drops a family once it has died out, since its numbers may then be given to strangers.
 func (k *Keeper) forgetWhenGone(f *family) {
-	k.update(func() {
-		if k.families[f] && f.alive() {
-			time.AfterFunc(time.Second, func() { k.forgetWhenGone(f) })
-		} else {
-			delete(k.families, f)
-		}
+	time.AfterFunc(time.Second, func() {
+		k.update(func() {
+			if k.families[f] && f.alive() {
+				k.forgetWhenGone(f)
+			} else {
+				delete(k.families, f)
+			}
+		})
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// family is a process and its descendants: its own process group, and any that they have started.
+// family is a process and its descendants: the process groups in its session, and any others that they have started.
 type family struct {
 	leader int
 	groups map[int]bool
@@ -19,8 +19,8 @@ type family struct {
 
 // process is one row of the system's process table.
 type process struct {
-	id, parent, group int
-	memory            int64
+	id, parent, group, session int
+	memory                     int64
 }
 
 func startFamily(cmd *exec.Cmd) (*family, error) {
@@ -49,7 +49,7 @@ func descendants(isRoot func(process) bool) map[int]process {
 
 // survey notes the groups that the members are in, and returns their memory.
 func (f *family) survey() (memory int64) {
-	for _, p := range descendants(func(p process) bool { return f.groups[p.group] }) {
+	for _, p := range descendants(func(p process) bool { return p.session == f.leader || f.groups[p.group] }) {
 		f.groups[p.group] = true
 		memory += p.memory
 	}
@@ -73,6 +73,7 @@ func (f *family) kill() {
 }
 
 func (f *family) alive() bool {
+	f.survey()
 	maps.DeleteFunc(f.groups, func(group int, _ bool) bool { return syscall.Kill(-group, 0) != nil })
 	return len(f.groups) > 0
 }

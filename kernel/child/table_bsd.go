@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"syscall"
 )
 
 func processTable() []process {
@@ -15,6 +16,7 @@ func processTable() []process {
 		var p process
 		if _, err := fmt.Sscan(line, &p.id, &p.parent, &p.group, &p.memory); err == nil {
 			p.memory <<= 10
+			p.session, _ = syscall.Getsid(p.id)
 			table = append(table, p)
 		}
 	}

@@ -25,7 +25,7 @@ func memoryOf(id int) int64 {
 	return p.memory
 }
 
-// readProcess reads fields 4, 5 and 24 of the file that proc_pid_stat(5) describes.
+// readProcess reads fields 4, 5, 6 and 24 of the file that proc_pid_stat(5) describes.
 func readProcess(id int) (process, bool) {
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(id) + "/stat")
 	const firstField = 3 // the second is a name in brackets, which may contain anything
@@ -37,5 +37,5 @@ func readProcess(id int) (process, bool) {
 		value, _ := strconv.Atoi(fields[n-firstField])
 		return value
 	}
-	return process{id: id, parent: field(4), group: field(5), memory: int64(field(24)) * int64(os.Getpagesize())}, true
+	return process{id: id, parent: field(4), group: field(5), session: field(6), memory: int64(field(24)) * int64(os.Getpagesize())}, true
 }
