@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/heaplab/gclab/charts"
+	"github.com/heaplab/gclab/charts/internal/view"
 	"github.com/heaplab/gclab/gclab/lang"
 	"github.com/heaplab/gclab/gclab/narrate"
 	"github.com/heaplab/gclab/gclab/trace"
@@ -73,7 +74,7 @@ func words(t *testing.T, figure trace.Figure, step string) string {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		if text, ok := token.(xml.CharData); ok {
+		if text, ok := token.(xml.CharData); ok && !bytes.HasPrefix(text, []byte(".i0{")) { // not the style sheet
 			texts = append(texts, string(text))
 		}
 	}
@@ -97,6 +98,7 @@ func TestThePictureSaysWhatHappenedAndWhy(t *testing.T) {
 		"dangling":      {"Freed although still reachable: entry.", "dangling pointer"},
 		"empty":         {"The heap is empty.", "No objects", "No collection yet"},
 		"tiny":          {"16 B", "small objects are enlarged"},
+		"overview":      {"Collections: 29 (28 Minor, 1 Full)"},
 		"jvm":           {"differs", "real JVM"},
 		"names":         markupNames,
 	} {
@@ -107,6 +109,18 @@ func TestThePictureSaysWhatHappenedAndWhy(t *testing.T) {
 				t.Errorf("%s does not say %q: %s", name, want, text)
 			}
 		}
+	}
+}
+
+func TestAPuzzleKeepsItsAnswer(t *testing.T) {
+	t.Setenv(lang.Variable, "en")
+	figure := puzzle()
+	show, err := view.Build(figure)
+	if text := words(t, figure, ""); err != nil || len(show.Subjects) > 0 || strings.Contains(strings.ToLower(text), "unreachable") {
+		t.Errorf("the puzzle explains %v, and says %s (error: %v)", show.Subjects, text, err)
+	}
+	if figure.Puzzle = false; !strings.Contains(words(t, figure, ""), "not freed: B, C, H") {
+		t.Error("the same figure has no answer to keep")
 	}
 }
 

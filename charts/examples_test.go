@@ -37,6 +37,9 @@ var examples = []example{
 	{"classes", "", classes},
 	{"cms", "", concurrent},
 	{"dangling", "", dangling},
+	{"puzzle", "", puzzle},
+	{"overview", "", overview},
+	{"cycle", "", rootedCycle},
 	{"list", "", func() trace.Figure { return list(30).Figure(gclab.GraphView) }},
 	{"tree", "", func() trace.Figure { return tree(200).Figure() }},
 	{"variables", "", manyVariables},
@@ -248,6 +251,31 @@ func dangling() trace.Figure {
 	lab.WriteBarrier(false)
 	lab.Graph("table -> entry")
 	lab.MinorGC()
+	return lab.Figure()
+}
+
+func puzzle() trace.Figure {
+	lab := gclab.New(gclab.MarkSweep)
+	lab.Graph("A; B; C; D; E; F; G; H; I; D -> A -> G -> D; G -> I; C -> H -> B; H -> F <-> E; C -> A")
+	lab.Root("D", gclab.StackLocal)
+	lab.Root("E", gclab.StaticField)
+	figure := lab.Figure(gclab.GraphView)
+	figure.Puzzle = true
+	return figure
+}
+
+func overview() trace.Figure {
+	lab := gclab.New(gclab.Serial)
+	lab.Run(gclab.Cache(1500))
+	return lab.Figure(gclab.OccupancyView, gclab.AgesView)
+}
+
+func rootedCycle() trace.Figure {
+	lab := gclab.New(gclab.RefCount)
+	lab.Node("objA", 1)
+	lab.Node("objB", 1)
+	lab.Link("objA", "objB")
+	lab.Link("objB", "objA")
 	return lab.Figure()
 }
 

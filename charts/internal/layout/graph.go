@@ -3,7 +3,12 @@
 // It sees a whole story at once, so that nothing has to move aside when something else appears.
 package layout
 
-import "github.com/heaplab/gclab/charts/internal/scene"
+import (
+	"math"
+	"slices"
+
+	"github.com/heaplab/gclab/charts/internal/scene"
+)
 
 // Graph is everything that is ever in a picture of a graph. Nodes are indexes into Lives.
 type Graph struct {
@@ -108,4 +113,12 @@ func (g Graph) forest() (anchored, loose []*tree) {
 		}
 	}
 	return anchored, loose
+}
+
+// Cramped reports whether an edge joins two nodes of which one is right above the other.
+func (g Graph) Cramped(p Placement, grid Grid) bool {
+	return slices.ContainsFunc(g.Edges, func(edge [2]int) bool {
+		a, b := p.Nodes[edge[0]], p.Nodes[edge[1]]
+		return a != b && math.Abs(a.X-b.X) < 0.5 && math.Abs(a.Y-b.Y) < 1.3*grid.Pitch
+	})
 }

@@ -25,7 +25,7 @@ func TestNodesThatAreVisibleTogetherKeepApart(t *testing.T) {
 			g.Anchors = append(g.Anchors, Anchor{rapid.SliceOfN(node, 0, 3).Draw(t, "targets"), rapid.Bool().Draw(t, "leads")})
 		}
 		grid := Grid{Columns: rapid.IntRange(1, 12).Draw(t, "columns"), Pitch: 40}
-		for name, p := range map[string]Placement{"tidy": g.Tidy(grid), "packed": g.Pack(grid)} {
+		for name, p := range map[string]Placement{"tidy": g.Tidy(grid), "packed": g.Pack(grid), "ring": g.Ring(grid), "in order": g.InOrder(grid)} {
 			for i, a := range p.Nodes {
 				if a.X < 0 || a.X+1 > p.Columns+1e-9 || a.Y < grid.Pitch/2 || a.Y+grid.Pitch/2 > p.Height {
 					t.Fatalf("%s: node %d is outside, at %v", name, i, a)

@@ -17,7 +17,7 @@ type ages struct {
 	*canvas
 	trace  *trace.Trace
 	table  ageTable
-	target int64
+	target int64 // the survivor bytes above which the threshold falls; 0 if unknown
 	layer  *scene.Layer[struct{}, ageTable]
 	plot   *scene.Plot
 }
@@ -29,6 +29,11 @@ type ageTable struct {
 
 func newAges(l lang.Lang, tr *trace.Trace) *ages {
 	v := &ages{canvas: newCanvas(l, t("Survivors by age", "存活对象的年龄分布")), trace: tr}
+	for _, e := range tr.Events {
+		if e.Kind == trace.Threshold {
+			v.target = e.Addr
+		}
+	}
 	v.layer = scene.NewLayer(v.panel, v.drawTable)
 	return v
 }
@@ -47,7 +52,6 @@ func (v *ages) watch(m *moment) {
 	if m.summary == nil {
 		v.table.threshold = m.Threshold
 	}
-	v.target = max(v.target, m.target)
 	v.layer.Put(struct{}{}, v.table)
 	v.panel.EndStep()
 }

@@ -20,19 +20,34 @@ type metric struct {
 	best  func([]int64) int64 // nil if neither more nor less is better
 }
 
-var metrics = []metric{
-	{t("Collections", "回收次数"), func(s trace.Totals) int64 { return int64(s.Collections) }, grouped, nil},
-	{t("Total work", "总工作量"), func(s trace.Totals) int64 { return s.Work.Units() }, grouped, slices.Min[[]int64]},
-	{t("Longest pause", "最长停顿"), func(s trace.Totals) int64 { return s.LongestPause }, grouped, slices.Min[[]int64]},
-	{t("Usable memory", "可用内存"), func(s trace.Totals) int64 { return s.Usable }, narrate.Size, slices.Max[[]int64]},
-	{
+var (
+	collectionCount = metric{t("Collections", "回收次数"), func(s trace.Totals) int64 { return int64(s.Collections) }, grouped, nil}
+	totalWork       = metric{t("Total work", "总工作量"), func(s trace.Totals) int64 { return s.Work.Units() }, grouped, slices.Min[[]int64]}
+	longestPause    = metric{t("Longest pause", "最长停顿"), func(s trace.Totals) int64 { return s.LongestPause }, grouped, slices.Min[[]int64]}
+	usableMemory    = metric{t("Usable memory", "可用内存"), func(s trace.Totals) int64 { return s.Usable }, narrate.Size, slices.Max[[]int64]}
+	fullGCs         = metric{t("Full GCs", "Full GC 次数"), func(s trace.Totals) int64 { return int64(s.FullGCs) }, grouped, slices.Min[[]int64]}
+	promoted        = metric{t("Promoted", "晋升量"), func(s trace.Totals) int64 { return s.Promoted }, narrate.Size, slices.Min[[]int64]}
+	fragmentation   = metric{
 		t("Fragmentation", "碎片率"), func(s trace.Totals) int64 { return int64(math.Round(100 * s.Fragmentation)) },
 		func(n int64) string { return strconv.FormatInt(n, 10) + "%" }, slices.Min[[]int64],
-	},
+	}
+)
+
+// metricsFor picks the columns. Among heaps with generations, one that tells no run apart makes way for one that may.
+func metricsFor(runs []trace.Run) []metric {
+	metrics := []metric{collectionCount, totalWork, longestPause, usableMemory, fragmentation}
+	if slices.ContainsFunc(runs, func(run trace.Run) bool { return !hasGenerations(run) }) {
+		return metrics
+	}
+	metrics = slices.DeleteFunc(metrics, func(m metric) bool {
+		differs := func(run trace.Run) bool { return m.value(run.Trace.Totals) != m.value(runs[0].Trace.Totals) }
+		return (m.name == usableMemory.name || m.name == fragmentation.name) && !slices.ContainsFunc(runs, differs)
+	})
+	return append(metrics, fullGCs, promoted)[:5]
 }
 
 func showComparison(show *scene.Show, l lang.Lang, c *trace.Comparison) {
-	show.Title = t("Comparison: %s", "对比：%s").In(l, c.Workload)
+	show.Title = dotted(t("Comparison", "对比").In(l), c.Workload)
 	show.Steps = []scene.Step{{Text: verdict(l, c.Runs)}}
 	if len(c.Runs) == 0 {
 		return
@@ -77,8 +92,8 @@ func verdict(l lang.Lang, runs []trace.Run) string {
 			sentences = append(sentences, format.In(l, strings.Join(labels, t(", ", "、").In(l))))
 		}
 	}
-	say(t("Least work: %s.", "总工作量最少：%s。"), metrics[1].winners(runs))
-	say(t("Shortest pauses: %s.", "停顿最短：%s。"), metrics[2].winners(runs))
+	say(t("Least work: %s.", "总工作量最少：%s。"), totalWork.winners(runs))
+	say(t("Shortest pauses: %s.", "停顿最短：%s。"), longestPause.winners(runs))
 	var failures []int
 	for i, run := range runs {
 		if failed(run) {
@@ -94,7 +109,7 @@ func verdict(l lang.Lang, runs []trace.Run) string {
 
 // scoreboard is the table, with a bar under each figure.
 func scoreboard(l lang.Lang, runs []trace.Run) *scene.Panel {
-	c := newCanvas(l, t("Totals", "总计"))
+	c, metrics := newCanvas(l, t("Totals", "总计")), metricsFor(runs)
 	c.note(t("work and pauses are in work units, not time", "工作量和停顿以工作单位计，不是时间"))
 	c.compose(func(size scene.Size) (look scene.Look, y float64) {
 		// A narrow table has each run's name on a line of its own.
@@ -133,9 +148,9 @@ func (c *canvas) drawRunName(look *scene.Look, size scene.Size, run trace.Run, b
 }
 
 func (c *canvas) drawScore(look *scene.Look, box scene.Box, m metric, runs []trace.Run, row int) {
-	most := int64(1)
+	largest := int64(1)
 	for _, run := range runs {
-		most = max(most, m.value(run.Trace.Totals))
+		largest = max(largest, m.value(run.Trace.Totals))
 	}
 	value := m.value(runs[row].Trace.Totals)
 	ink, fill := scene.Plain, scene.Ink{Fill: scene.Frame}
@@ -148,7 +163,7 @@ func (c *canvas) drawScore(look *scene.Look, box scene.Box, m metric, runs []tra
 	ink.Size = min(ink.Size, math.Floor(ink.Size*(box.W+4)/ink.Measure(text)))
 	look.Add(scene.Text(ink, box.X, box.Y+13, text), scene.Rect(scene.Ink{Fill: scene.Wash}, scene.Box{X: box.X, Y: box.Y + 22, W: box.W, H: 6}, 1))
 	if value > 0 {
-		look.Add(scene.Rect(fill, scene.Box{X: box.X, Y: box.Y + 22, W: max(1, box.W*float64(value)/float64(most)), H: 6}, 1))
+		look.Add(scene.Rect(fill, scene.Box{X: box.X, Y: box.Y + 22, W: max(1, box.W*float64(value)/float64(largest)), H: 6}, 1))
 	}
 	if x := box.X + ink.Measure(text) + 9; best && x < box.Right() {
 		look.Add(tick(scene.Point{X: x, Y: box.Y + 13}, 5.5)...)

@@ -11,7 +11,7 @@ import (
 // graph is the view of who points to whom. This file watches; graph_layout.go places and graph_draw.go draws.
 type graph struct {
 	*canvas
-	counting, generational bool
+	counting, generational, puzzle bool
 
 	index  map[trace.ID]int // into lives
 	lives  []layout.Life
@@ -46,10 +46,10 @@ type edge struct {
 
 type chip struct{ null, active bool }
 
-func newGraph(l lang.Lang, tr *trace.Trace) *graph {
+func newGraph(l lang.Lang, tr *trace.Trace, puzzle bool) *graph {
 	g := &graph{
-		canvas:   newCanvas(l, t("Object graph", "对象图")),
-		counting: tr.Counting, generational: narrate.Generational(tr.Start.Spaces),
+		canvas: newCanvas(l, t("Object graph", "对象图")),
+		puzzle: puzzle, counting: tr.Counting, generational: narrate.Generational(tr.Start.Spaces),
 		index: map[trace.ID]int{}, groups: groupRoots(tr),
 	}
 	g.nodes = scene.NewLayer(g.panel, g.drawNode)

@@ -50,10 +50,11 @@ type plan struct {
 	anchors        []rootKey
 	names, details []string // the longest of each node's
 	twins          map[pointer]bool
+	blind          bool // places must not tell what is reachable
 }
 
 func (g *graph) plan() *plan {
-	p := &plan{Graph: layout.Graph{Lives: g.lives}, twins: map[pointer]bool{}}
+	p := &plan{Graph: layout.Graph{Lives: g.lives}, twins: map[pointer]bool{}, blind: g.puzzle}
 	p.names, p.details = make([]string, len(g.lives)), make([]string, len(g.lives))
 	for id, n := range g.nodes.All() {
 		i := g.index[id]
@@ -150,14 +151,26 @@ func (p *plan) fit(size scene.Size, room float64) (style tier, widths []float64,
 		if style != dotTier && peak/float64(grid.Columns)*style.pitch > tallest {
 			continue
 		}
-		if placed = p.Tidy(grid); placed.Columns <= float64(grid.Columns) && placed.Height <= tallest {
-			break
-		}
-		if placed = p.Pack(grid); placed.Height <= tallest {
-			break
+		for _, place := range p.placers() {
+			if placed = place(grid); placed.Columns > float64(grid.Columns) || placed.Height > tallest {
+				continue
+			}
+			// An edge between one row and the next needs more room than the rows leave.
+			roomy := layout.Grid{Columns: grid.Columns, Pitch: 1.45 * grid.Pitch}
+			if len(p.Lives) <= 16 && p.Cramped(placed, grid) && place(roomy).Height <= tallest {
+				placed = place(roomy)
+			}
+			return style, widths, placed
 		}
 	}
 	return style, widths, placed
+}
+
+func (p *plan) placers() []func(layout.Grid) layout.Placement {
+	if p.blind {
+		return []func(layout.Grid) layout.Placement{p.Ring, p.InOrder}
+	}
+	return []func(layout.Grid) layout.Placement{p.Tidy, p.Pack}
 }
 
 func (p *plan) widths(size scene.Size, style tier) (widths []float64, widest float64) {

@@ -15,7 +15,7 @@ type moment struct {
 	// summary is set if the step is a whole collection whose events were not kept. The state then has no objects.
 	summary *trace.Collection
 	ended   *trace.Collection // the collection that this step ends, if any
-	target  int64             // the survivor bytes above which the tenuring threshold falls; 0 if unknown
+	puzzle  bool              // no object may be shown to be garbage
 
 	actors  []*actor // the objects in the heap, by address
 	cast    map[trace.ID]*actor
@@ -69,7 +69,7 @@ type request struct {
 
 // load replaces the heap.
 func (m *moment) load(snapshot trace.Snapshot) {
-	*m = moment{State: trace.NewState(snapshot), step: m.step, target: m.target, cast: map[trace.ID]*actor{}, rewired: true}
+	*m = moment{State: trace.NewState(snapshot), step: m.step, puzzle: m.puzzle, cast: map[trace.ID]*actor{}, rewired: true}
 	for _, life := range m.Objects() {
 		m.enter(life)
 	}
@@ -142,8 +142,6 @@ func (m *moment) apply(e trace.Event) {
 		}
 	case trace.NoRoom, trace.OutOfMemory:
 		m.request = &request{e.Name, e.Space, m.largestHole(e.Space).Addr, e.Size, e.Kind == trace.OutOfMemory}
-	case trace.Threshold:
-		m.target = e.Addr
 	case trace.End:
 		m.settling = true
 	default:
@@ -231,7 +229,7 @@ func (m *moment) settle() {
 	if m.rewired && !m.Aggregated { // crowds hide pointers, so nothing can be called garbage among them
 		m.reach = m.Reach()
 		for _, a := range m.actors {
-			a.garbage = a.Type != trace.JVMOwn && m.reach.Strength(a.ID) == trace.Unreached
+			a.garbage = !m.puzzle && a.Type != trace.JVMOwn && m.reach.Strength(a.ID) == trace.Unreached
 		}
 	}
 	m.unsorted, m.rewired = false, false

@@ -36,8 +36,9 @@ var outcomes = []struct {
 func (s *story) recap(step scene.Step) string {
 	e := s.event
 	switch {
-	case e.Kind == trace.NoRoom && len(s.causes) == 0,
-		e.Kind == trace.Begin && len(s.causes) == 0 && e.Reason != trace.SystemGC && e.Reason != trace.Requested,
+	case e.Kind == trace.NoRoom && len(s.causes) == 0:
+		s.causes = append(s.causes, t("Before collecting: %s", "回收之前：%s").In(s.lang, step.Text))
+	case e.Kind == trace.Begin && len(s.causes) == 0 && e.Reason != trace.SystemGC && e.Reason != trace.Requested,
 		e.Kind == trace.Note && (e.Reason == trace.Unsafe || e.Reason == trace.PromotionFailed) && len(s.causes) < 2:
 		s.causes = append(s.causes, step.Text)
 	case s.settling && s.Collecting == "" && e.Kind != trace.Count && e.Kind != trace.NoRoom:
@@ -52,14 +53,25 @@ func (s *story) recap(step scene.Step) string {
 
 // epilogue is the recap of a last step that follows no collection.
 func (s *story) epilogue() string {
-	if n := len(s.trace.Failures); n > 0 && s.Aggregated && s.trace.Failures[n-1].Allocated == s.Allocated {
+	if n := len(s.trace.Failures); n > 0 && (s.Aggregated || s.overview) && s.trace.Failures[n-1].Allocated == s.Allocated {
 		title, lines := narrate.PostMortem(s.lang, s.trace.Failures[n-1])
 		return s.join([]string{title + t(".", "。").In(s.lang), lines[0]})
 	}
-	if s.Collecting != "" || s.Phase != "" {
+	if s.Collecting != "" || s.Phase != "" || s.overview {
 		return ""
 	}
 	return s.join(s.fates())
+}
+
+// totals tells the whole run in a sentence.
+func (s *story) totals() string {
+	sum := s.trace.Totals
+	collections := t("%s", "%s").With(grouped(int64(sum.Collections)))
+	if s.generational {
+		collections = t("%s (%s Minor, %s Full)", "%s（Minor GC %s，Full GC %s）").With(collections, grouped(int64(sum.MinorGCs)), grouped(int64(sum.FullGCs)))
+	}
+	return t("Allocated in all: %s. Collections: %s. Longest pause: %s work units.", "累计分配 %s。回收次数：%s。最长停顿：%s 个工作单位。").
+		In(s.lang, narrate.Size(s.trace.Now.Allocated), collections, grouped(sum.LongestPause))
 }
 
 func (s *story) fates() (sentences []string) {

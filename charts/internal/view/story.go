@@ -17,25 +17,44 @@ type story struct {
 	lang         lang.Lang
 	trace        *trace.Trace
 	generational bool
+	overview     bool
 	views        []view
 	whys         *whys // nil if no view has objects to click
 	poster       poster
 	causes       []string // why the collections in the aftermath ran
 }
 
-func tell(show *scene.Show, l lang.Lang, tr *trace.Trace, views []view, explains bool) {
+// focus is what a story has to tell.
+type focus uint8
+
+const (
+	onObjects     focus = iota // every step, and why each object lives or dies
+	onPuzzle                   // every step, but nothing that gives away what is reachable
+	onCollections              // no view shows objects, so a step is a whole collection
+)
+
+func tell(show *scene.Show, l lang.Lang, tr *trace.Trace, views []view, on focus) {
 	s := &story{show: show, lang: l, trace: tr, generational: narrate.Generational(tr.Start.Spaces), views: views}
-	if explains {
+	s.overview, s.puzzle = on == onCollections && len(tr.Collections) > 0, on == onPuzzle
+	if on == onObjects {
 		s.whys = newWhys(show, l, len(tr.Events))
 	}
 	before := 0
-	for ; before < len(tr.Collections) && tr.Collections[before].Number <= tr.Start.Collections; before++ {
-		s.summarise(&tr.Collections[before])
+	for ; before < len(tr.Collections) && (s.overview || tr.Collections[before].Number <= tr.Start.Collections); before++ {
+		if !s.puzzle {
+			s.summarise(&tr.Collections[before])
+		}
 	}
-	s.load(tr.Start)
-	s.replay(scene.Step{Text: s.opening()})
-	if tr.End != nil {
-		s.conclude(tr.Collections[before:])
+	if s.overview {
+		end := tr.Final()
+		s.load(trace.Snapshot{Allocated: end.Allocated, Collections: end.Collections, Spaces: end.Spaces, Threshold: end.Threshold})
+		s.emit(scene.Step{Text: s.totals()})
+	} else {
+		s.load(tr.Start)
+		s.replay(scene.Step{Text: s.opening()})
+		if tr.End != nil {
+			s.conclude(tr.Collections[before:])
+		}
 	}
 	show.Poster = s.poster.choose(len(show.Steps) - 1)
 	if last := &show.Steps[len(show.Steps)-1]; last.Recap == "" {
@@ -74,9 +93,11 @@ func (s *story) summarise(c *trace.Collection) {
 			s.before = append(s.before, extent{i, trace.Span{Addr: space.Addr, Size: used}})
 		}
 	}
-	heading := t("Summary only", "仅有摘要").In(s.lang)
+	heading := ""
 	if c.Merged > 1 {
 		heading = t("The longest of %d collections", "相邻 %d 次回收中停顿最长的一次").In(s.lang, c.Merged)
+	} else if !s.overview {
+		heading = t("Summary only", "仅有摘要").In(s.lang)
 	}
 	s.emit(scene.Step{Text: narrate.Summary(s.lang, *c, s.generational), Code: s.statement(c.Statement), Heading: heading, Stop: scene.Chapter})
 }

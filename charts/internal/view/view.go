@@ -21,7 +21,7 @@ func Build(figure trace.Figure) (*scene.Show, error) {
 	show := &scene.Show{Lang: string(l), Words: playerWords(l)}
 	switch {
 	case figure.Trace != nil:
-		if err := showTrace(show, l, figure.Trace, figure.Views); err != nil {
+		if err := showTrace(show, l, figure); err != nil {
 			return nil, err
 		}
 	case figure.Comparison != nil:
@@ -68,7 +68,8 @@ func (c *canvas) compose(draw func(scene.Size) (look scene.Look, height float64)
 	})
 }
 
-func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.View) error {
+func showTrace(show *scene.Show, l lang.Lang, figure trace.Figure) error {
+	tr, wanted := figure.Trace, figure.Views
 	if err := check(tr); err != nil {
 		return err
 	}
@@ -84,7 +85,7 @@ func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.Vi
 		}
 		switch name {
 		case trace.GraphView:
-			views = append(views, newGraph(l, tr))
+			views = append(views, newGraph(l, tr, figure.Puzzle))
 		case trace.MemoryView:
 			views = append(views, newMemory(l, tr))
 		case trace.OccupancyView:
@@ -102,8 +103,13 @@ func showTrace(show *scene.Show, l lang.Lang, tr *trace.Trace, wanted []trace.Vi
 	}
 
 	show.Title = strings.TrimSpace(tr.Collector + "  " + tr.Flags)
-	explains := slices.Contains(chosen, trace.GraphView) || slices.Contains(chosen, trace.MemoryView)
-	tell(show, l, tr, views, explains)
+	on := onCollections
+	if figure.Puzzle {
+		on = onPuzzle
+	} else if slices.Contains(chosen, trace.GraphView) || slices.Contains(chosen, trace.MemoryView) {
+		on = onObjects
+	}
+	tell(show, l, tr, views, on)
 	for _, v := range views {
 		show.Panels = append(show.Panels, v.finish())
 	}
