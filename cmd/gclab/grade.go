@@ -73,14 +73,15 @@ func (o *gradeOptions) run(cmd *cobra.Command, args []string) error {
 	bar := newProgressBar(len(class.Results), gradeInProgress)
 	err = class.Grade(cmd.Context(), func(r *grading.Result) error {
 		_ = bar.Add(1)
+		path := filepath.Join(feedback, r.FeedbackName())
 		if r.Marks == nil {
-			return nil
+			return os.RemoveAll(path) // an earlier run's page would show marks that no longer stand
 		}
 		page, err := class.Feedback(r)
 		if err != nil {
 			return err
 		}
-		return os.WriteFile(filepath.Join(feedback, r.FeedbackName()), page, 0o666)
+		return os.WriteFile(path, page, 0o666)
 	})
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"go/format"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,15 @@ func TestEveryTopicHasTwoCompleteExercises(t *testing.T) {
 	}
 }
 
+func TestTheReferenceListsEveryExercise(t *testing.T) {
+	reference, err := os.ReadFile("../../docs/exercises.md")
+	for _, entry := range Catalogue(lang.English) {
+		if !strings.Contains(string(reference), "`"+entry.ID+"`") {
+			t.Errorf("docs/exercises.md lacks %s (%v)", entry.ID, err)
+		}
+	}
+}
+
 func hasChinese(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }
@@ -65,8 +75,8 @@ func TestVariantsDifferAndAreJudgedByTheirOwnKeys(t *testing.T) {
 			for _, trap := range q.traps {
 				v := e.JudgePrediction(variant, written(trap.answer))
 				sprung[trap.advice] = sprung[trap.advice] || v.Outcome == Wrong && v.Mistake == trap.advice
-				if v.Outcome == Wrong && v.Figure.Trace != nil && len(v.Figure.Trace.Events) > 0 {
-					t.Fatalf("%s#%d: a wrong answer is shown the run", e.ID, variant)
+				if v.Outcome == Wrong && v.Figure.Trace != nil && (len(v.Figure.Trace.Events) > 0 || !v.Figure.Puzzle) {
+					t.Fatalf("%s#%d: a wrong answer is shown the key", e.ID, variant)
 				}
 			}
 		}

@@ -48,10 +48,11 @@ func (q *Question) Shuffle(names ...string) []string {
 // List shows the learner the lab's program so far. A right answer is shown the whole run.
 func (q *Question) List(lab *gclab.Lab) { q.lab, q.Listing = lab, lab.Program().String() }
 
-// Show is List, with a picture of the lab so far.
+// Show is List, with a picture of the lab so far that does not mark what is unreachable.
 func (q *Question) Show(lab *gclab.Lab, views ...gclab.View) {
 	q.List(lab)
 	q.picture = lab.Figure(views...)
+	q.picture.Puzzle = true
 	// A question is about how things stand, so it needs no animation of how they came to.
 	story := q.picture.Trace
 	story.Start, story.Events, story.End, story.Collections = stillOf(story), nil, nil, nil

@@ -66,7 +66,7 @@ func operands(tokens []cell.Token) []cell.Token {
 }
 
 // maxTerms bounds the work of reading a constant, which may be defined by doubling another.
-const maxTerms = 100
+const maxTerms = 30
 
 // Text is the call's answer in quotes, which may be a sum of strings and constants.
 // It is not ok if it would have to be computed.

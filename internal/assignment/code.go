@@ -11,8 +11,12 @@ import (
 	"github.com/heaplab/gclab/kernel/cell"
 )
 
-// maxDeclarations is far more than a notebook has, and keeps sorting them out quick.
-const maxDeclarations = 2000
+// These limits are far above what a notebook has, and keep sorting one out quick.
+const (
+	maxCells = 5000
+	maxNames = 2000
+	maxCalls = 500
+)
 
 // Code is the Go in a notebook, read and not run. Its % and ! lines are ignored.
 type Code struct {
@@ -27,7 +31,7 @@ type Code struct {
 // ReadCode reads the source of each cell.
 func ReadCode(sources []string) (*Code, error) {
 	c := &Code{}
-	declarations := 0
+	names := 0
 	for number, source := range sources {
 		parsed, err := cell.Parse(source)
 		var tokens []cell.Token
@@ -37,8 +41,11 @@ func ReadCode(sources []string) (*Code, error) {
 		c.cells, c.errs, c.tokens = append(c.cells, parsed), append(c.errs, err), append(c.tokens, tokens)
 		c.places = append(c.places, number+1)
 		c.Calls = append(c.Calls, findCalls(tokens, number)...)
-		if declarations += len(parsed.Decls); declarations+len(c.Calls) > maxDeclarations {
-			return nil, fmt.Errorf("it has more than %d declarations and answers", maxDeclarations)
+		for _, d := range parsed.Decls {
+			names += len(d.Names)
+		}
+		if number >= maxCells || names > maxNames || len(c.Calls) > maxCalls {
+			return nil, fmt.Errorf("it has more than %d cells, %d declared names or %d answers", maxCells, maxNames, maxCalls)
 		}
 	}
 	return c, nil

@@ -102,6 +102,7 @@ func (c *Class) Grade(ctx context.Context, done func(*Result) error) error {
 var (
 	msgMissing  = lang.T("nothing was handed in", "没有提交")
 	msgSecond   = lang.T("a second submission, %s, scores %s; the higher counts", "另有一份提交 %s，得 %s 分；以较高者为准")
+	msgTripped  = lang.T("gclab failed on this submission: %.300v", "gclab 处理这份提交时出错：%.300v")
 	msgTooMany  = lang.T("%d more notebooks were not looked at", "另有 %d 个笔记本没有查看")
 	msgIssuedTo = lang.T("the notebook was issued to %.80s", "这个笔记本原本是发给 %.80s 的")
 )
@@ -110,6 +111,13 @@ var (
 const mostNotebooks = 5
 
 func (c *Class) grade(ctx context.Context, workshop *sandbox.Workshop, r *Result) error {
+	defer func() {
+		// If one odd notebook trips gclab up, the rest of the class must still get their marks.
+		if cause := recover(); cause != nil {
+			r.Status, r.Marks = Unreadable, nil
+			r.note(msgTripped, cause)
+		}
+	}()
 	if r.Status == Unknown {
 		return nil
 	}

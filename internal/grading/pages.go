@@ -32,10 +32,13 @@ var pages = template.Must(template.New("").Funcs(template.FuncMap{
 
 // draw gives a verdict's picture without its notice, which the page sets as text.
 // Package charts escapes every name in it.
-func draw(figure trace.Figure) (template.HTML, error) {
+func draw(figure trace.Figure) template.HTML {
 	figure.Notice = nil
 	output, err := charts.RenderBare(figure)
-	return template.HTML(output.HTML), err
+	if err != nil { // a picture is not worth stopping the batch for
+		return template.HTML(template.HTMLEscapeString(err.Error()))
+	}
+	return template.HTML(output.HTML)
 }
 
 func render(name string, data any) ([]byte, error) {

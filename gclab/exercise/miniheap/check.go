@@ -66,6 +66,7 @@ func (r Result) Listing() string { return strings.Join(r.machine.listing, "\n") 
 func (r Result) Trace(language lang.Lang) *trace.Trace {
 	story := r.machine.story
 	story.Statements = r.machine.listing
+	story.Now = trace.Sample{Allocated: r.machine.allocated, Used: story.Final().Usage()}
 	if r.Fault != nil {
 		story.Events[len(story.Events)-1].Name = r.Fault.Detail.In(language)
 	}

@@ -93,6 +93,10 @@ func (m *machine) recordWrite(p pointer, addr Addr) {
 func (m *machine) recordBegin() {
 	if m.collections == 0 {
 		m.story = trace.Trace{Collector: m.contract.algorithm(), Counting: m.contract == Counting, Start: m.snapshot()}
+		for _, space := range m.story.Start.Spaces {
+			m.story.Totals.Capacity += space.Size
+		}
+		m.story.Totals.Usable = int64(m.capacity)
 	}
 	m.collections++
 	m.phases, m.usedBefore = nil, m.used()
