@@ -14,9 +14,10 @@ ENV LANG=C.UTF-8 PATH=/opt/conda/bin:/opt/jdk/bin:/usr/local/bin:/usr/bin:/bin:/
 FROM base AS build
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
 COPY docker/environment.yml /tmp/
-# What follows the first line drops the Python kernel, and files that only developers of Python, Jupyter or Go use.
+# This leaves out the Python kernel, Jupyter's news, and files that only developers of Python, Jupyter or Go use.
 RUN micromamba create --yes --quiet --prefix /opt/conda --file /tmp/environment.yml \
  && micromamba remove --yes --quiet --force --prefix /opt/conda ipykernel ipython jedi debugpy pip \
+ && jupyter labextension disable @jupyterlab/apputils-extension:announcements \
  && cd /opt/conda \
  && rm -rf conda-meta include share/doc share/man lib/libpython3* go/api go/doc go/test go/src/cmd \
  && find . -type d \( -name testdata -o -name tests \) -prune -exec rm -rf {} + \

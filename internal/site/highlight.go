@@ -16,7 +16,7 @@ func highlight(code, language string) template.HTML {
 		lexer = lexers.Fallback
 	}
 	var out strings.Builder
-	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, strings.TrimRight(code, "\r\n"))
+	tokens, err := chroma.Coalesce(lexer).Tokenise(nil, strings.TrimRight(code, "\r\n")+"\n") // a comment ends at a newline
 	if err == nil {
 		err = chromahtml.New(chromahtml.WithClasses(true)).Format(&out, new(chroma.Style), tokens)
 	}

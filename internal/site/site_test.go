@@ -49,6 +49,7 @@ func TestMarkdown(t *testing.T) {
 		"## Copy, `clear`, swap":                      `<h2 id="Copy,-clear,-swap">`,
 		"| a |\n|--:|\n| 1 |":                         `<td style="text-align: right">1</td>`,
 		"```java\nnew Box<T>();\n```":                 `<span class="k">new</span>`,
+		"```java\nx(); // last\n```":                  `<span class="c1">// last`,
 		"```\n<b>\n```":                               "&lt;b&gt;",
 		"新生代\n老年代":                                    "新生代老年代",
 		"one\r\n\r\ntwo":                              "<p>two</p>",
