@@ -8,7 +8,7 @@ const (
 	MaxPointers    = 20_000_000  // fields and roots that have been set
 	MaxAllocations = 100_000_000 // in all
 	MaxCollections = 1_000_000
-	MaxNames       = 2_000_000 // different labels
+	MaxNames       = 2_000_000 // different labels, or different variables
 	MaxOutOfMemory = 1_000     // errors survived
 	MaxCallDepth   = 10_000
 	MaxOps         = 1_000_000 // calls that Save and CheckOnJVM can replay; a lab works on past it
@@ -30,8 +30,10 @@ func (l *Lab) enforceLimits() {
 		exceeded(MaxAllocations, t("allocations", "次分配"))
 	case len(l.heap.Collections()) > MaxCollections:
 		exceeded(MaxCollections, t("collections", "次回收"))
-	case len(l.labels) > MaxNames:
+	case max(len(l.labels), len(l.variables)+len(l.globals)+len(l.statics)) > MaxNames:
 		exceeded(MaxNames, t("different names", "个不同的名字"))
+	case len(l.vm.Queue) > MaxNames:
+		exceeded(MaxNames, t("references waiting in the queue (Poll takes them out)", "个引用在队列中等待（可用 Poll 取出）"))
 	case l.refusals >= MaxOutOfMemory:
 		exceeded(MaxOutOfMemory, t("OutOfMemoryErrors (Alloc returns false after each)", "次 OutOfMemoryError（此时 Alloc 会返回 false）"))
 	case l.budget > 0 && l.steps() > l.budget:

@@ -103,7 +103,11 @@ func (l *Lab) lock(name string) {
 	if l.locks[o] == nil {
 		held := &lock{Root: l.heap.AddRoot(o.Name(), Monitor, l.top().name)}
 		if l.locks[o] = held; len(l.stack) > 1 {
-			l.top().locks = append(l.top().locks, held)
+			f := l.top()
+			for len(f.locks) > 0 && f.locks[len(f.locks)-1].Target == nil {
+				f.locks = f.locks[:len(f.locks)-1]
+			}
+			f.locks = append(f.locks, held)
 		}
 		l.setRoot(held.Root, o, "")
 	}

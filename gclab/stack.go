@@ -44,7 +44,7 @@ func (l *Lab) Return(result ...string) {
 type frame struct {
 	method, name string // the name tells recursive calls apart; both are "" for main
 	variables    []*variable
-	locks        []*lock
+	locks        []*lock // some may have been released
 }
 
 // variable is a local variable.
@@ -119,7 +119,9 @@ func (l *Lab) leave(result string) {
 	}
 	f := l.top()
 	l.stack = l.stack[:len(l.stack)-1]
-	l.calls[f.method]--
+	if l.calls[f.method]--; l.calls[f.method] == 0 {
+		delete(l.calls, f.method)
+	}
 	var roots []*heap.Root
 	for _, v := range f.variables {
 		roots = append(roots, v.Root)

@@ -18,7 +18,7 @@ import (
 type RefCount struct {
 	*VM
 	space *heap.Space
-	// watchers lists the weak and phantom references to each object. They do not count.
+	// watchers lists the reference objects that point to each object. Only the soft ones count.
 	watchers map[*heap.Object][]*heap.Object
 }
 
@@ -60,7 +60,7 @@ func (c *RefCount) softCount(soft *heap.Object) (n int32) {
 // Stored counts up before it counts down, so that storing the same pointer again frees nothing.
 func (c *RefCount) Stored(s Store) {
 	if s.Holder != nil && s.Holder.Type.IsReference() {
-		c.watchers[s.New] = append(c.watchers[s.New], s.Holder)
+		c.watch(s.New, s.Holder)
 		c.softKept = c.softKept || s.Holder.Type == trace.SoftRef
 	}
 	if s.New != nil && (s.Holder == nil || counts(s.Holder)) {
@@ -69,6 +69,15 @@ func (c *RefCount) Stored(s Store) {
 	if s.Old != nil {
 		c.release(s.Old)
 	}
+}
+
+func (c *RefCount) watch(referent, reference *heap.Object) {
+	watchers := c.watchers[referent]
+	if len(watchers) == cap(watchers) { // before the list grows, forget the references that have died
+		watchers = slices.DeleteFunc(watchers, func(o *heap.Object) bool { return !o.Present() })
+		watchers = slices.Grow(watchers, len(watchers))
+	}
+	c.watchers[referent] = append(watchers, reference)
 }
 
 func counts(holder *heap.Object) bool { return holder.Type.Holds() <= trace.Softly }
