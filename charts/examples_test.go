@@ -50,7 +50,9 @@ var examples = []example{
 // in builds the example in a language.
 func (e example) in(t testing.TB, l lang.Lang) trace.Figure {
 	t.Setenv(lang.Variable, string(l))
-	return e.figure()
+	figure := e.figure()
+	figure.Lang = string(l)
+	return figure
 }
 
 func reachability() trace.Figure {

@@ -12,23 +12,28 @@ func (g Graph) InOrder(grid Grid) Placement {
 }
 
 // Ring is as blind as [Graph.InOrder], but bends the nodes into two arcs that face each other, which edges cross freely.
-// It may use more columns than the grid has.
+// It stands upright in a narrow grid, and may still use more columns than that has.
 func (g Graph) Ring(grid Grid) Placement {
 	p := g.InOrder(grid)
-	across := (len(g.Lives) + 1) / 2
-	height := max(4*grid.Pitch, g.AnchorsHeight())
+	pairs := float64((len(g.Lives) + 1) / 2)
+	upright := pairs > float64(grid.Columns)
+	if p.Columns, p.Height = pairs, 4*grid.Pitch; upright {
+		p.Columns, p.Height = 4, pairs*1.25*grid.Pitch
+	}
 	for i := range p.Nodes {
-		column := i / 2
-		aside := float64(2*column+1-across) / float64(across) // from -1 to 1
-		y := grid.Pitch * (0.5 + aside*aside)
+		along := float64(i / 2)
+		aside := (2*along + 1 - pairs) / pairs // from -1 to 1
+		across := aside * aside
 		if i%2 == 1 {
-			y = height - y
+			across = 3 - across
 		}
-		p.Nodes[i] = scene.Point{X: float64(column), Y: y}
+		if p.Nodes[i] = (scene.Point{X: along, Y: (across + 0.5) * grid.Pitch}); upright {
+			p.Nodes[i] = scene.Point{X: across, Y: (along + 0.5) * 1.25 * grid.Pitch}
+		}
 	}
+	p.Height = max(p.Height, g.AnchorsHeight())
 	for i := range p.Anchors {
-		p.Anchors[i] += (height - g.AnchorsHeight()) / 2
+		p.Anchors[i] += (p.Height - g.AnchorsHeight()) / 2
 	}
-	p.Columns, p.Height = float64(across), height
 	return p
 }

@@ -12,6 +12,7 @@ const (
 	axisLeft   = 50
 	axisRight  = 10
 	axisBottom = 22
+	tickPitch  = 58 // the least between ticks along x
 )
 
 // A scale gives round values from 0 to at most a limit, about as many as asked for, with their labels.
@@ -62,7 +63,7 @@ func byteScale(limit float64, count int) []tickMark {
 // drawAxes draws a plot's labels, and ticks that are spaced for its size. The x axis may have a title.
 func drawAxes(size scene.Size, plot *scene.Plot, x, y scale, title string) scene.Look {
 	box := plot.Boxes[size]
-	look := scene.Look{Z: zGround}
+	look := scene.Look{Z: zLabel}
 	lines := scene.Path{}.Move(box.X, box.Y).Line(box.X, box.Bottom()).Line(box.Right(), box.Bottom())
 	for _, tick := range y(plot.MaxY, int(box.H/22)) {
 		at := plot.Place(size, scene.Point{Y: tick.value}).Y
@@ -75,7 +76,7 @@ func drawAxes(size scene.Size, plot *scene.Plot, x, y scale, title string) scene
 		look.Add(text)
 		limit = text.Bounds().X - 8
 	}
-	for _, tick := range x(plot.MaxX, int(box.W/58)) {
+	for _, tick := range x(plot.MaxX, int(box.W/tickPitch)) {
 		at := plot.Place(size, scene.Point{X: tick.value}).X
 		if text := scene.Text(scene.Tiny.Aligned(scene.Centre), at, box.Bottom()+12, tick.label); text.Bounds().Right() <= limit {
 			lines = lines.Move(at, box.Bottom()).Line(at, box.Bottom()+3)
@@ -88,12 +89,12 @@ func drawAxes(size scene.Size, plot *scene.Plot, x, y scale, title string) scene
 
 // labelledColumns is the scale of an axis of columns, each with a label of its own.
 func labelledColumns(labels []string) scale {
-	return func(_ float64, count int) (ticks []tickMark) {
-		every := 1
-		if len(labels) > 0 {
-			fitting := max(1, count*4/(len(labels[len(labels)-1])+1))
-			every = (len(labels) + fitting - 1) / fitting
-		}
+	widest := 0.0
+	for _, label := range labels {
+		widest = max(widest, scene.Tiny.Measure(label))
+	}
+	return func(columns float64, count int) (ticks []tickMark) {
+		every := int(math.Ceil((widest + 14) * columns / float64(max(1, count)*tickPitch)))
 		for i := 0; i < len(labels); i += every {
 			ticks = append(ticks, tickMark{float64(i), labels[i]})
 		}
@@ -114,8 +115,12 @@ func (c *canvas) addPlot(plot *scene.Plot, height float64) {
 // list adds a plot to the panel and its series to the legend.
 func (c *canvas) list(plot *scene.Plot) {
 	c.panel.Plots = append(c.panel.Plots, plot)
-	for i, series := range plot.Series {
-		c.legend.Add(rankSpace+i, series.Name, series.Swatch)
+	for _, series := range plot.Series {
+		rank := rankSpace
+		if series.Shape != scene.Area && series.Shape != scene.Bars {
+			rank++
+		}
+		c.legend.Add(rank, series.Name, series.Swatch)
 	}
 }
 

@@ -117,7 +117,11 @@ func scoreboard(l lang.Lang, runs []trace.Run) *scene.Panel {
 		width := (size.Width() - left) / float64(len(metrics))
 		ink := scene.PerSize[scene.Ink]{scene.Tiny, scene.Small, scene.Small}[size]
 		for i, m := range metrics {
-			y = max(y, look.Paragraph(ink, left+float64(i)*width, 0, width, c.say(m.name))+3)
+			name, room := c.say(m.name), width
+			if strings.Contains(name, " ") { // it can wrap, and so keep clear of its neighbour
+				room -= 6
+			}
+			y = max(y, look.Paragraph(ink, left+float64(i)*width, 0, room, name)+3)
 		}
 		for row, run := range runs {
 			look.Add(scene.Line(ruleInk, 2, y, size.Width()-2, y))

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -140,7 +141,7 @@ func label(look *scene.Look, box scene.Box, colour scene.Colour, name string, de
 	bold, small := scene.Ink{Fill: colour, Size: 11.5, Bold: true, Align: scene.Centre}, scene.Tiny.Filled(colour).Aligned(scene.Centre)
 	middle, room := box.Middle(), box.W-3
 	if bold.Measure(name) > room {
-		if bold = small; room < 44 { // a stump of a name would say nothing
+		if bold = small; room < 34 { // a stump of a name would say nothing
 			name = small.First(room, name)
 		}
 	}
@@ -161,7 +162,7 @@ func (v *memory) drawBlock(size scene.Size, _ trace.ID, b block) scene.Look {
 	switch {
 	case b.kind == trace.JVMOwn:
 		body = scene.Ink{Fill: scene.Rule, Stroke: scene.Frame, Width: 1}
-		name = scene.Strong.First(box.W-6, v.say(t("JVM's own", "JVM 自身")), name)
+		name = cmp.Or(scene.Strong.First(box.W-6, v.say(t("JVM's own", "JVM 自身"))), name)
 	case b.garbage:
 		body = red
 	}

@@ -188,7 +188,7 @@ func TestNothingIsClippedOrOverlapsInLongRuns(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := rapid.SampledFrom([]func(int) gclab.Workload{gclab.ShortLived, gclab.Cache, gclab.Leak, gclab.Fragmenter, gclab.LiveSet}).Draw(t, "pattern")
 		workload := pattern(rapid.SampledFrom([]int{30, 900, 5000}).Draw(t, "allocations"))
-		heap := rapid.SampledFrom([]gclab.Option{gclab.HeapSize(1920), gclab.HeapSize(30_000), gclab.Flags("-Xmx2G -XX:SurvivorRatio=6")}).Draw(t, "heap")
+		heap := rapid.SampledFrom([]gclab.Option{gclab.HeapSize(1920), gclab.HeapSize(30_000), gclab.Flags("-Xms2G -Xmx2G")}).Draw(t, "heap")
 		var labs []*gclab.Lab
 		for range rapid.IntRange(1, 4).Draw(t, "labs") {
 			lab := gclab.New(rapid.SampledFrom([]gclab.Collector{gclab.RefCount, gclab.MarkSweep, gclab.Copying, gclab.Serial, gclab.CMS}).Draw(t, "collector"), heap)

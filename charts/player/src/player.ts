@@ -42,7 +42,8 @@ export class Player implements Listener {
     this.stage.append(...this.panels.map((panel) => panel.node));
     this.panels.find((panel) => panel.selectable)?.node.after(this.inspector.node);
     const save = button("save", show.words.save, () => void this.save(), icon("save"), show.words.save);
-    const header = element("header", {}, element("strong", {}, show.title), save);
+    const words = show.title.split(" ").flatMap((word) => [element("span", {}, word), " "]); // so that a flag keeps its dash
+    const header = element("header", {}, element("strong", {}, ...words), save);
     this.node = element("div", { class: "player", lang: show.lang, tabindex: "0", role: "group", "aria-label": show.title }, header);
     if (show.steps.length > 1) this.node.append(this.controls.node);
     this.node.append(this.narration.node, this.stage);
