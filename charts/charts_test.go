@@ -22,7 +22,7 @@ import (
 
 func TestTheSameFigureGivesTheSameBytes(t *testing.T) {
 	for _, e := range examples {
-		if renderBare(t, e.figure()) != renderBare(t, e.figure()) {
+		if first, second := renderBare(t, e.figure()), renderBare(t, e.figure()); first != second {
 			t.Errorf("%s differs from one run to the next", e.name)
 		}
 	}

@@ -211,7 +211,7 @@ func TestPoster(t *testing.T) {
 			lab.GC()
 			lab.Alloc("later", 8)
 		},
-		"is allocated in the heap, at address 32": func(lab *gclab.Lab) { // the first after the collection, not the last
+		"is over, and freed 992 B": func(lab *gclab.Lab) { // and not the allocations that follow it
 			for range 35 {
 				lab.Alloc("tmp", 32)
 			}
