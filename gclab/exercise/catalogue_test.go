@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/heaplab/gclab/gclab/lang"
+	"github.com/heaplab/gclab/gclab/trace"
 )
 
 // That each stub and each solved cell does what it should in a kernel and in the
@@ -60,6 +61,14 @@ func hasChinese(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }
 
+// tells reports whether a picture plays the run, or would mark the garbage in it.
+func tells(picture trace.Figure) bool {
+	state := picture.Trace.Final()
+	return len(picture.Trace.Events) > 0 || !picture.Puzzle && slices.ContainsFunc(state.Objects(), func(o *trace.Life) bool {
+		return state.Reach().Strength(o.ID) == trace.Unreached
+	})
+}
+
 func TestVariantsDifferAndAreJudgedByTheirOwnKeys(t *testing.T) {
 	for _, e := range predictions(in(lang.English)) {
 		keys, questions := map[string]int{}, map[string]bool{}
@@ -75,7 +84,7 @@ func TestVariantsDifferAndAreJudgedByTheirOwnKeys(t *testing.T) {
 			for _, trap := range q.traps {
 				v := e.JudgePrediction(variant, written(trap.answer))
 				sprung[trap.advice] = sprung[trap.advice] || v.Outcome == Wrong && v.Mistake == trap.advice
-				if v.Outcome == Wrong && v.Figure.Trace != nil && (len(v.Figure.Trace.Events) > 0 || !v.Figure.Puzzle) {
+				if v.Outcome == Wrong && v.Figure.Trace != nil && tells(v.Figure) {
 					t.Fatalf("%s#%d: a wrong answer is shown the key", e.ID, variant)
 				}
 			}

@@ -102,7 +102,7 @@ func Solution(id string) {
 func Include(id string, points float64) {
 	entry := Find(id).entry(in(lang.Current()))
 	lines := strings.Split(entry.Statement, "\n\n")
-	inform(say("Included, for %v points: %s", "已选入，%v 分：%s", points, entry.Title), lines, entry.Stub)
+	inform(say("Included: %s (points: %v)", "已选入：%s（%v 分）", entry.Title, points), lines, entry.Stub)
 }
 
 func inform(title string, lines []string, code string) {

@@ -52,7 +52,7 @@ func (q *Question) List(lab *gclab.Lab) { q.lab, q.Listing = lab, lab.Program().
 func (q *Question) Show(lab *gclab.Lab, views ...gclab.View) {
 	q.List(lab)
 	q.picture = lab.Figure(views...)
-	q.picture.Puzzle = true
+	q.picture.Puzzle = len(lab.Garbage()) > 0
 	// A question is about how things stand, so it needs no animation of how they came to.
 	story := q.picture.Trace
 	story.Start, story.Events, story.End, story.Collections = stillOf(story), nil, nil, nil

@@ -74,6 +74,11 @@ func (m marker) markAll(ctx context.Context, student roster.Student) ([]Mark, er
 			mark.doubt(msgNoCell)
 			continue
 		}
+		// Practice on other variants is no attempt, if the student's own is answered too.
+		isPractice := func(call assignment.Call) bool { return call.Variant != task.Variant(student) }
+		if own := slices.DeleteFunc(slices.Clone(attempts), isPractice); len(own) > 0 {
+			attempts = own
+		}
 		mark.call = attempts[len(attempts)-1]
 		mark.Answer = m.code.Source(mark.call.Cell)
 		if len(attempts) > 1 {

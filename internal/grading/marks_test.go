@@ -57,7 +57,7 @@ func TestAPredictionIsGradedOnTheStudentsOwnVariant(t *testing.T) {
 	answer := func(id string, variant uint64) []string {
 		return []string{fmt.Sprintf("exercise.Predict(%q, %q)", id, exercise.Find(id).Pose(variant).Key())}
 	}
-	d.expect(t, answer(fmt.Sprint("who-survives#", own), own), "passed")
+	d.expect(t, append(answer(fmt.Sprint("who-survives#", own), own), answer("who-survives#5", 5)...), "passed")
 	marks := d.expect(t, answer("who-survives#5", 5), "wrong")
 	if got := fmt.Sprint(marks[0].Doubts); !strings.Contains(got, "asks variant 5") {
 		t.Errorf("doubts = %s", got)

@@ -138,16 +138,16 @@ func (m *machine) verifyPointer(p pointer) {
 }
 
 func (m *machine) verifyGarbage(c *cell) {
-	switch {
-	case m.contract == Marking:
+	switch m.contract {
+	case Marking:
 		if c.marked {
 			m.fail(keepsGarbage, c.object, markedGarbageText.With(c.name))
 		}
-	case m.contract == Copying:
+	case Copying:
 		if c.cell != c {
 			m.fail(keepsGarbage, c.object, copiedGarbageText.With(c.name))
 		}
-	case m.contract == Counting:
+	case Counting:
 		m.fail(keepsGarbage, c.object, keptUncountedText.With(c.name))
 	default:
 		m.fail(keepsGarbage, c.object, keptGarbageText.With(c.name))
