@@ -59,7 +59,7 @@ func BenchmarkRender(b *testing.B) {
 			for b.Loop() {
 				output = renderBare(b, figure)
 			}
-			b.ReportMetric(float64(len(output.HTML))/1000, "KB")
+			b.ReportMetric(float64(len(output.HTML))/1024, "KB")
 		})
 	}
 }

@@ -47,13 +47,13 @@ func TestOnlyAChartCarriesTheBundle(t *testing.T) {
 
 func TestSizes(t *testing.T) {
 	for _, e := range examples {
-		if size := len(renderBare(t, e.in(t, lang.English)).HTML); e.title != "" && size >= 60_000 {
+		if size := len(renderBare(t, e.in(t, lang.English)).HTML); (e.title != "" || e.name == "backlog") && size >= 60<<10 {
 			t.Errorf("%s adds %d bytes to the bundle", e.name, size)
 		}
 	}
 	for _, e := range large {
 		output, err := charts.Render(e.figure())
-		if err != nil || len(output.HTML) >= 2_000_000 {
+		if err != nil || len(output.HTML) >= 2<<20 {
 			t.Errorf("%s takes %d bytes (error: %v)", e.name, len(output.HTML), err)
 		}
 	}

@@ -38,6 +38,7 @@ var examples = []example{
 	{"cms", "", concurrent},
 	{"dangling", "", dangling},
 	{"puzzle", "", puzzle},
+	{"backlog", "", backlog},
 	{"overview", "", overview},
 	{"cycle", "", rootedCycle},
 	{"list", "", func() trace.Figure { return list(30).Figure(gclab.GraphView) }},
@@ -270,6 +271,12 @@ func overview() trace.Figure {
 	lab := gclab.New(gclab.Serial)
 	lab.Run(gclab.Cache(1500))
 	return lab.Figure(gclab.OccupancyView, gclab.AgesView)
+}
+
+func backlog() trace.Figure {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xms64m -Xmx64m -Xmn4m"))
+	lab.Run(gclab.ShortLived(10_000).Size(16 * gclab.KB).Keep(20).Survival(10))
+	return lab.Figure()
 }
 
 func rootedCycle() trace.Figure {

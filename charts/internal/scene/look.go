@@ -95,6 +95,9 @@ func (p Path) Move(x, y float64) Path { return p.command('M', x, y) }
 // Line goes straight on to a point.
 func (p Path) Line(x, y float64) Path { return p.command('L', x, y) }
 
+// By goes straight on by a distance.
+func (p Path) By(dx, dy float64) Path { return p.command('l', dx, dy) }
+
 // Curve goes to a point, drawn towards a control point.
 func (p Path) Curve(control, to Point) Path { return p.command('Q', control.X, control.Y, to.X, to.Y) }
 
@@ -110,7 +113,7 @@ func (p Path) command(letter byte, numbers ...float64) Path {
 	}
 	p = append(p, letter)
 	for i, number := range numbers {
-		if i > 0 {
+		if i > 0 && tenths(number) >= 0 { // a minus sign parts two numbers by itself
 			p = append(p, ' ')
 		}
 		p = appendNumber(p, number)
@@ -123,7 +126,7 @@ func Line(ink Ink, x1, y1, x2, y2 float64) Part { return Path{}.Move(x1, y1).Lin
 
 // Cross makes the two diagonals of a box.
 func Cross(ink Ink, b Box) Part {
-	return Path{}.Move(b.X, b.Y).Line(b.Right(), b.Bottom()).Move(b.Right(), b.Y).Line(b.X, b.Bottom()).In(ink)
+	return Path{}.Move(b.X, b.Y).By(b.W, b.H).Move(b.Right(), b.Y).By(-b.W, b.H).In(ink)
 }
 
 // Arrow makes a curve whose head touches its end.
@@ -147,8 +150,10 @@ func arrowhead(ink Ink, from, tip Point) (head Part, neck Point) {
 	return outline.In(Ink{Fill: ink.Stroke}), neck
 }
 
-// tenths rounds to a tenth of a pixel. The nudge settles ties alike on processors that round differently.
-func tenths(number float64) int { return int(math.Floor(number*10 + 0.5001)) }
+// Whole rounds to a whole pixel. The nudge settles ties alike on processors that round differently.
+func Whole(number float64) float64 { return math.Floor(number + 0.5001) }
+
+func tenths(number float64) int { return int(Whole(10 * number)) }
 
 func appendNumber(text []byte, number float64) []byte {
 	n := tenths(number)

@@ -32,7 +32,7 @@ func (p *Panel) option() map[string]any {
 		chart.ExtendXAxis(x)
 		chart.ExtendYAxis(opts.YAxis{Show: opts.Bool(false), GridIndex: grid, Type: "value", Min: 0, Max: plot.MaxY})
 		for _, series := range plot.Series {
-			chart.MultiSeries = append(chart.MultiSeries, series.option(grid))
+			chart.MultiSeries = append(chart.MultiSeries, plot.option(series, grid))
 		}
 	}
 	option := chart.JSON()
@@ -40,7 +40,7 @@ func (p *Panel) option() map[string]any {
 	return option
 }
 
-func (s Series) option(grid int) charts.SingleSeries {
+func (p *Plot) option(s Series, grid int) charts.SingleSeries {
 	data := make([]opts.CustomData, len(s.Values))
 	for i, value := range s.Values {
 		numbers := []float64{value.X, value.Y}
@@ -63,7 +63,7 @@ func (s Series) option(grid int) charts.SingleSeries {
 		series.Type, series.BarGap = "bar", "-100%"
 		series.BarWidth, series.BarMaxWidth = percent(barShare), strconv.Itoa(maxBarWidth)
 	case Circle, Diamond, Triangle:
-		series.Type, series.Symbol, series.SymbolSize = "scatter", string(s.Shape), s.markerSize()
+		series.Type, series.Symbol, series.SymbolSize = "scatter", string(s.Shape), p.markerSize(s)
 	}
 	return series
 }

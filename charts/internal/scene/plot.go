@@ -1,5 +1,7 @@
 package scene
 
+import "math"
+
 // Plot is a pair of axes with series on them. In the player these are ECharts' own line, bar and scatter series.
 // Its ticks and labels are looks, so that they are the same there and in the static picture.
 type Plot struct {
@@ -33,7 +35,7 @@ const (
 // Value is one point of a series.
 type Value struct {
 	Point
-	Tip  string // shown on hover
+	Tip  string // shown on hover, after the sentence of its step
 	Step int    // where a click leads, counted from 1; 0 for nowhere
 }
 
@@ -52,14 +54,8 @@ func (p *Plot) Place(size Size, value Point) Point {
 }
 
 // markerSize shrinks markers that would otherwise merge.
-func (s Series) markerSize() float64 {
-	switch {
-	case len(s.Values) > 120:
-		return 4
-	case len(s.Values) > 40:
-		return 6
-	}
-	return 10
+func (p *Plot) markerSize(s Series) float64 {
+	return math.Round(min(10, max(4, 0.5*p.Boxes[Wide].W/float64(len(s.Values)))))
 }
 
 // draw gives the series as one path, as ECharts will draw it.
@@ -72,8 +68,9 @@ func (p *Plot) draw(size Size, series Series) Part {
 		at := p.Place(size, value.Point)
 		switch series.Shape {
 		case Area:
+			at = Point{Whole(at.X), Whole(at.Y)} // whole pixels are a third fewer bytes
 			if i == 0 {
-				path, last = path.Move(at.X, floor), Point{at.X, floor}
+				path, last = path.Move(at.X, Whole(floor)), Point{at.X, Whole(floor)}
 			}
 			if path, last = path.step(last, at), at; i == len(series.Values)-1 {
 				path = path.command('V', floor)
@@ -81,7 +78,7 @@ func (p *Plot) draw(size Size, series Series) Part {
 		case Bars:
 			path = path.Move(at.X-half, floor).command('V', at.Y).command('h', 2*half).command('V', floor).Close()
 		case Circle, Diamond, Triangle:
-			path = path.marker(series.Shape, at, series.markerSize()/2)
+			path = path.marker(series.Shape, at, p.markerSize(series)/2)
 		}
 	}
 	return path.In(series.Ink)
@@ -91,11 +88,11 @@ func (p *Plot) draw(size Size, series Series) Part {
 func (p Path) step(from, to Point) Path {
 	switch {
 	case from.X == to.X:
-		return p.command('V', to.Y)
+		return p.command('v', to.Y-from.Y)
 	case from.Y == to.Y:
-		return p.command('H', to.X)
+		return p.command('h', to.X-from.X)
 	}
-	return p.Line(to.X, to.Y)
+	return p.By(to.X-from.X, to.Y-from.Y)
 }
 
 func (p Path) marker(shape Shape, at Point, r float64) Path {

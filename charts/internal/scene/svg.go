@@ -70,7 +70,10 @@ func (i Ink) css() string {
 		css = append(css, "fill:"+i.Fill.Light()+";"...)
 	}
 	if i.Stroke != None {
-		css = fmt.Appendf(css, "stroke:%s;stroke-width:%g;", i.Stroke.Light(), i.Width)
+		css = append(css, "stroke:"+i.Stroke.Light()+";"...)
+	}
+	if i.Stroke != None && i.Width != 1 {
+		css = fmt.Appendf(css, "stroke-width:%g;", i.Width)
 	}
 	if i.Dash != Solid {
 		css = append(css, "stroke-dasharray:"+i.Dash.lengths()+";"...)
@@ -108,7 +111,7 @@ func (w *svgWriter) look(look Look, y float64) {
 			w.open("path", part.Ink).write(` d="`).write(part.Text).write(`"/>`)
 		case part.Kind == TextPart:
 			const baseline = 0.35 // how far below the middle of a line it lies
-			w.open("text", part.Ink).number("x", part.X).number("y", part.Y+baseline*part.Ink.Size).write(">")
+			w.open("text", part.Ink).number("x", Whole(part.X)).number("y", Whole(part.Y+baseline*part.Ink.Size)).write(">")
 			_ = xml.EscapeText(w, []byte(part.Text)) // Write never fails
 			w.write("</text>")
 		}

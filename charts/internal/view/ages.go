@@ -15,17 +15,17 @@ const oldestAge = 15
 // ages is the view of the survivor space's age table, as the latest minor collection left it.
 type ages struct {
 	*canvas
-	trace  *trace.Trace
-	table  ageTable
-	target int64 // the survivor bytes above which the threshold falls; 0 if unknown
-	layer  *scene.Layer[struct{}, ageTable]
-	plot   *scene.Plot
+	trace     *trace.Trace
+	table     ageTable
+	target    int64 // the survivor bytes above which the threshold falls; 0 if unknown
+	layer     *scene.Layer[struct{}, ageTable]
+	limit     *scene.Layer[struct{}, int]
+	threshold int
+	plot      *scene.Plot
 }
 
-type ageTable struct {
-	bytes     [oldestAge]int64 // from age 1
-	threshold int
-}
+// ageTable is the survivors' bytes, from age 1.
+type ageTable [oldestAge]int64
 
 func newAges(l lang.Lang, tr *trace.Trace) *ages {
 	v := &ages{canvas: newCanvas(l, t("Survivors by age", "存活对象的年龄分布")), trace: tr}
@@ -34,6 +34,7 @@ func newAges(l lang.Lang, tr *trace.Trace) *ages {
 			v.target = e.Addr
 		}
 	}
+	v.limit = scene.NewLayer(v.panel, v.drawThreshold)
 	v.layer = scene.NewLayer(v.panel, v.drawTable)
 	return v
 }
@@ -44,14 +45,15 @@ func (v *ages) watch(m *moment) {
 		c = &v.trace.Collections[i]
 	}
 	if c != nil && c.Kind == trace.Minor && !c.Skipped && !c.PromotionFailed {
-		v.table = ageTable{threshold: c.Threshold}
-		copy(v.table.bytes[:], c.Ages)
+		v.table, v.threshold = ageTable{}, c.Threshold
+		copy(v.table[:], c.Ages)
 	} else if c != nil && c.Kind == trace.Full && c.After[trace.From] == 0 {
-		v.table.bytes = [oldestAge]int64{}
+		v.table = ageTable{}
 	}
 	if m.summary == nil {
-		v.table.threshold = m.Threshold
+		v.threshold = m.Threshold
 	}
+	v.limit.Put(struct{}{}, v.threshold)
 	v.layer.Put(struct{}{}, v.table)
 	v.panel.EndStep()
 }
@@ -60,7 +62,7 @@ func (v *ages) finish() *scene.Panel {
 	most := int64(1)
 	for _, table := range v.layer.All() {
 		total := int64(0)
-		for _, bytes := range table.bytes {
+		for _, bytes := range table {
 			total += bytes
 		}
 		most = max(most, total)
@@ -91,14 +93,13 @@ func (v *ages) finish() *scene.Panel {
 }
 
 func (v *ages) drawTable(size scene.Size, _ struct{}, table ageTable) scene.Look {
-	box := v.plot.Boxes[size]
-	pitch := box.W / v.plot.MaxX
+	pitch := v.plot.Boxes[size].W / v.plot.MaxX
 	look := scene.Look{Z: zObject}
 	sumInk := scene.Ink{Stroke: scene.Text1, Width: 1.2}
 	var sum scene.Path
 	var labels []scene.Part
 	total := int64(0)
-	for i, bytes := range table.bytes {
+	for i, bytes := range table {
 		if bytes == 0 {
 			continue
 		}
@@ -119,24 +120,25 @@ func (v *ages) drawTable(size scene.Size, _ struct{}, table ageTable) scene.Look
 		look.Add(sum.In(sumInk))
 		v.legend.Add(rankSpace, v.say(t("bytes of each age, stacked on the younger", "各年龄的字节数，逐级累加")), scene.Patch(purple))
 	}
-	if narrate.Generational(v.trace.Start.Spaces) {
-		look.Add(v.drawThreshold(box, box.X+pitch*float64(min(max(table.threshold-1, 0), oldestAge)), table.threshold)...)
-	} else {
-		look.Add(message(size, box.Middle().Y, v.say(t("This collector has no ages", "这种回收器不记录年龄"))).Parts...)
-	}
 	look.Add(labels...)
 	return look
 }
 
 // drawThreshold marks the youngest age that the next minor collection will promote.
-func (v *ages) drawThreshold(box scene.Box, x float64, threshold int) []scene.Part {
-	ink := scene.Ink{Fill: scene.Blue, Size: 11, Bold: true}
-	text := scene.Text(ink, x+5, box.Y-6, v.say(t("threshold %d: promoted next time →", "阈值 %d：下次晋升 →"), threshold))
-	if text.Bounds().Right() > box.Right() {
-		text.Ink, text.X = ink.Aligned(scene.Right), x-5
+func (v *ages) drawThreshold(size scene.Size, _ struct{}, threshold int) scene.Look {
+	box := v.plot.Boxes[size]
+	if !narrate.Generational(v.trace.Start.Spaces) {
+		return message(size, box.Middle().Y, v.say(t("This collector has no ages", "这种回收器不记录年龄")))
 	}
-	if text.Bounds().X < box.X {
+	x := box.X + box.W/v.plot.MaxX*float64(min(max(threshold-1, 0), oldestAge))
+	ink := scene.Ink{Fill: scene.Blue, Size: 11, Bold: true}
+	text := scene.Text(ink, 5, -6, v.say(t("threshold %d: promoted next time →", "阈值 %d：下次晋升 →"), threshold))
+	if x+text.Bounds().Right() > box.Right() {
+		text.Ink, text.X = ink.Aligned(scene.Right), -5
+	}
+	if x+text.Bounds().X < box.X {
 		text.Text = v.say(t("threshold %d", "阈值 %d"), threshold)
 	}
-	return []scene.Part{scene.Line(scene.Ink{Stroke: scene.Blue, Width: 2}, x, box.Y-12, x, box.Bottom()), text}
+	line := scene.Line(scene.Ink{Stroke: scene.Blue, Width: 2}, 0, -12, 0, box.H)
+	return scene.Look{X: x, Y: box.Y, Z: zEdge, Parts: []scene.Part{line, text}}
 }

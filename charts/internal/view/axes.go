@@ -66,8 +66,8 @@ func drawAxes(size scene.Size, plot *scene.Plot, x, y scale, title string) scene
 	look := scene.Look{Z: zLabel}
 	lines := scene.Path{}.Move(box.X, box.Y).Line(box.X, box.Bottom()).Line(box.Right(), box.Bottom())
 	for _, tick := range y(plot.MaxY, int(box.H/22)) {
-		at := plot.Place(size, scene.Point{Y: tick.value}).Y
-		lines = lines.Move(box.X-3, at).Line(box.X, at)
+		at := scene.Whole(plot.Place(size, scene.Point{Y: tick.value}).Y)
+		lines = lines.Move(box.X, at).By(-3, 0)
 		look.Add(scene.Text(scene.Tiny.Aligned(scene.Right), box.X-6, at, tick.label))
 	}
 	limit := box.Right() + axisRight
@@ -77,9 +77,9 @@ func drawAxes(size scene.Size, plot *scene.Plot, x, y scale, title string) scene
 		limit = text.Bounds().X - 8
 	}
 	for _, tick := range x(plot.MaxX, int(box.W/tickPitch)) {
-		at := plot.Place(size, scene.Point{X: tick.value}).X
+		at := scene.Whole(plot.Place(size, scene.Point{X: tick.value}).X)
 		if text := scene.Text(scene.Tiny.Aligned(scene.Centre), at, box.Bottom()+12, tick.label); text.Bounds().Right() <= limit {
-			lines = lines.Move(at, box.Bottom()).Line(at, box.Bottom()+3)
+			lines = lines.Move(at, box.Bottom()).By(0, 3)
 			look.Add(text)
 		}
 	}
@@ -94,7 +94,7 @@ func labelledColumns(labels []string) scale {
 		widest = max(widest, scene.Tiny.Measure(label))
 	}
 	return func(columns float64, count int) (ticks []tickMark) {
-		every := int(math.Ceil((widest + 14) * columns / float64(max(1, count)*tickPitch)))
+		every := int(math.Ceil((widest + 26) * columns / float64(max(1, count)*tickPitch)))
 		for i := 0; i < len(labels); i += every {
 			ticks = append(ticks, tickMark{float64(i), labels[i]})
 		}

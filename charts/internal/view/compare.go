@@ -201,7 +201,7 @@ func sawteeth(l lang.Lang, runs []trace.Run) *scene.Panel {
 func pauseBars(l lang.Lang, runs []trace.Run) *scene.Panel {
 	c := newCanvas(l, t("Pause work", "停顿工作量"))
 	c.mixed = slices.ContainsFunc(runs, hasGenerations)
-	c.note(t("one bar for each collection", "每次回收一根柱子"))
+	c.note(t("against the number of the collection", "横轴为回收序号"))
 	plots, scales := make([]*scene.Plot, len(runs)), make([]scale, len(runs))
 	for i := range runs {
 		plots[i], scales[i] = c.pausePlot(&runs[i].Trace, nil)

@@ -62,11 +62,13 @@ type remains struct {
 	name    string
 	subject int
 	dead    bool
+	objects int // if it stands for several
 }
 
 type crowd struct {
 	objects int // 0 if unknown
 	bytes   int64
+	garbage bool
 }
 
 type trail struct {
@@ -78,7 +80,10 @@ type trail struct {
 
 type cardState struct{ dirty, active bool }
 
-type gauge struct{ used, largestHole int64 }
+type gauge struct {
+	used, largestHole int64
+	crossed           bool
+}
 
 type caption struct {
 	crossed bool // arrows pass under it
@@ -135,25 +140,32 @@ func (v *memory) watchObjects(m *moment) {
 		sum = crowd{}
 	}
 	for _, a := range m.actors {
-		if a.Type == trace.Crowd {
-			// Crowds without holes join up, which leaves room to write how many they are.
-			if sum.objects == 0 || a.Space != run.space || a.Addr != run.End() || a.Bytes != a.Size || sum.bytes != run.Size {
-				flush()
-				run = extent{a.Space, trace.Span{Addr: a.Addr}}
-			}
-			run.Size, sum = run.Size+a.Size, crowd{sum.objects + a.Count, sum.bytes + a.Bytes}
+		next := crowd{objects: a.Count, bytes: a.Bytes}
+		if a.backlog && a.Colour == trace.White {
+			next = crowd{1, a.Size, true}
+		} else if a.Type != trace.Crowd {
+			v.watchObject(m, a)
 			continue
 		}
-		b := block{extent: extentOf(a), crowded: m.Aggregated, standing: standingOf(a), name: a.Name, subject: a.subject, kind: a.Type}
-		if m.Spaces[a.Space].Role.IsYoung() {
-			b.age = a.Age
+		// Crowds without holes join up, which leaves room to write how many they are.
+		if sum.objects == 0 || a.Space != run.space || a.Addr != run.End() || next.bytes != a.Size || sum.bytes != run.Size {
+			flush()
+			run = extent{a.Space, trace.Span{Addr: a.Addr}}
 		}
-		v.blocks.Put(a.ID, b)
-		if m.inFocus(a) {
-			v.halos.Put(b.extent, struct{}{})
-		}
+		run.Size, sum = run.Size+a.Size, crowd{sum.objects + next.objects, sum.bytes + next.bytes, next.garbage}
 	}
 	flush()
+}
+
+func (v *memory) watchObject(m *moment, a *actor) {
+	b := block{extent: extentOf(a), crowded: m.Aggregated, standing: standingOf(a), name: a.Name, subject: a.subject, kind: a.Type}
+	if m.Spaces[a.Space].Role.IsYoung() {
+		b.age = a.Age
+	}
+	v.blocks.Put(a.ID, b)
+	if m.inFocus(a) {
+		v.halos.Put(b.extent, struct{}{})
+	}
 }
 
 func (v *memory) watchMoves(m *moment) {
@@ -229,11 +241,11 @@ func (v *memory) watchRemains(m *moment) (left []extent) {
 // leftBehind lists the remains in the aftermath. If they are many, neighbours that met the same fate are joined and counted.
 func (v *memory) leftBehind(m *moment) (all []remains) {
 	for _, a := range m.ghosts {
-		all = append(all, remains{extentOf(a), displayName(v.lang, a.Name, a.Type), a.subject, true})
+		all = append(all, remains{extentOf(a), displayName(v.lang, a.Name, a.Type), a.subject, true, 0})
 	}
 	for _, a := range m.touched {
 		if a.origin != nil {
-			all = append(all, remains{at(*a.origin, a.Size), a.Name, a.subject, false})
+			all = append(all, remains{at(*a.origin, a.Size), a.Name, a.subject, false, 0})
 		}
 	}
 	if len(all) <= maxRemains {
@@ -247,7 +259,7 @@ func (v *memory) leftBehind(m *moment) (all []remains) {
 			run.Size += all[next].Size
 		}
 		if next-i > 1 {
-			run.name, run.subject = v.say(narrate.Objects(next-i)), 0
+			run.name, run.subject, run.objects = "", 0, next-i
 		}
 		joined = append(joined, run)
 	}
@@ -256,8 +268,8 @@ func (v *memory) leftBehind(m *moment) (all []remains) {
 
 func (v *memory) watchSpace(m *moment, i int, left []extent) {
 	space := m.Spaces[i]
-	g := gauge{used: space.Used}
 	crossed := slices.ContainsFunc(m.touched, func(a *actor) bool { return a.origin != nil })
+	g := gauge{used: space.Used, crossed: crossed}
 	v.captions.Put(i, caption{crossed: crossed, unnamed: m.summary != nil && v.swaps(i)})
 	if v.swaps(i) {
 		v.roles.Put(space.Role, i)

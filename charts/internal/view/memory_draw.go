@@ -101,7 +101,11 @@ func (v *memory) drawGauge(size scene.Size, i int, g gauge) scene.Look {
 		ink, room, y = scene.Tiny, b.W, b.footer+14
 	}
 	text := scene.Text(ink.Aligned(scene.Right), 0, 0, ink.First(room, full, use, used))
-	return scene.Look{X: b.Right(), Y: y, Z: zLabel, Parts: scene.Backed(text)}
+	look := scene.Look{X: b.Right(), Y: y, Z: zLabel, Parts: []scene.Part{text}}
+	if g.crossed {
+		look.Parts = scene.Backed(text)
+	}
+	return look
 }
 
 // drawRole draws the tag that From and To carry with them when they swap.
@@ -131,7 +135,7 @@ func (v *memory) drawTop(size scene.Size, i int, used int64) scene.Look {
 // inset starts the look of something that lies in a bar. It returns the thing's box within the look.
 func (v *memory) inset(size scene.Size, e extent, z int) (scene.Look, scene.Box) {
 	place := v.box(size, e)
-	place.W = math.Floor(place.W) // so that objects of one size share one drawing
+	place.W = math.Floor(place.W + 1e-4) // so that objects of one size share one drawing
 	gap := min(1, math.Floor(place.W/3)/2)
 	return scene.Look{X: place.X, Y: place.Y, Z: z}, scene.Box{X: gap, Y: 3, W: place.W - 2*gap, H: place.H - 6}
 }
@@ -213,6 +217,9 @@ func (v *memory) drawRemains(size scene.Size, r remains, lowered bool) scene.Loo
 	} else if r.dead {
 		words.H -= 12
 	}
+	if r.objects > 0 {
+		r.name = scene.Strong.First(words.W-3, v.say(narrate.Objects(r.objects)), strconv.Itoa(r.objects))
+	}
 	if label(&look, words, scene.Text2, r.name); len(look.Parts) > 1 && lowered {
 		sign.X = look.Parts[1].Bounds().Right() + 7
 	} else if len(look.Parts) > 1 {
@@ -233,17 +240,18 @@ func (v *memory) drawCrowd(size scene.Size, e extent, c crowd) scene.Look {
 	v.legend.Add(rankSpace, v.say(t("many objects, summed up", "多个对象，合并显示")), func(b scene.Box) []scene.Part {
 		return stacked(tinted(scene.Text2, scene.Rule), b)
 	})
+	ink := roleInk(v.spaces[e.space].Role)
+	if c.garbage {
+		ink, _ = v.inks(standing{garbage: true}, red, scene.Text1)
+		ink.Width = min(ink.Width, box.W/8)
+	}
 	if c.bytes < e.Size {
 		filled := max(3, box.H*float64(c.bytes)/float64(e.Size))
 		box.Y, box.H = box.Bottom()-filled, filled
 		v.note(t("a lower block has more holes", "块越矮，其中空洞越多"))
 	}
-	look.Add(stacked(roleInk(v.spaces[e.space].Role), box)...)
-	switch count := grouped(int64(c.objects)); {
-	case c.bytes < e.Size:
-	case c.objects == 0:
-		label(&look, box, scene.Text1, scene.Strong.First(box.W-3, narrate.Size(c.bytes)))
-	default:
+	look.Add(stacked(ink, box)...)
+	if count := grouped(int64(c.objects)); c.bytes == e.Size && c.objects > 1 {
 		label(&look, box, scene.Text1, scene.Strong.First(box.W-3, v.say(t("%s objects", "%s 个对象"), count), "×"+count), narrate.Size(c.bytes))
 	}
 	return look
@@ -301,9 +309,11 @@ func (v *memory) drawTrail(size scene.Size, tr trail, active bool) scene.Look {
 	case goal.Y < source.Y:
 		from.Y = source.Y
 	}
-	y1, y2 := from.Y+(to.Y-from.Y)*0.6, to.Y-(to.Y-from.Y)*0.8
+	origin := from
+	from, to = scene.Point{}, scene.Point{X: scene.Whole(to.X - origin.X), Y: to.Y - origin.Y}
+	y1, y2 := scene.Whole(0.6*to.Y), scene.Whole(0.2*to.Y)
 	if goal.Y == source.Y { // longer ways dip deeper, so that they can be told apart
-		y1 = from.Y + min(36, 22+math.Abs(to.X-from.X)/30)
+		y1 = scene.Whole(min(36, 22+math.Abs(to.X)/30))
 		y2 = y1
 	}
 	ink, meaning := trailInk, t("moved", "已移动")
@@ -314,7 +324,7 @@ func (v *memory) drawTrail(size scene.Size, tr trail, active bool) scene.Look {
 		y := b.Middle().Y
 		return scene.Arrow(ink, scene.Point{X: b.X - 2, Y: y}, b.Middle(), scene.Point{X: b.Right() + 1, Y: y})
 	})
-	look, bold := scene.Look{Z: zTrail}, ink
+	look, bold := scene.Look{X: origin.X, Y: origin.Y, Z: zTrail}, ink
 	if active || tr.objects > 1 {
 		bold.Width = 2.6
 	}

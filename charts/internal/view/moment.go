@@ -39,6 +39,7 @@ type actor struct {
 	subject  int
 	garbage  bool
 	touched  bool
+	backlog  bool         // garbage that a long run had piled up before its steps begin, and which is drawn summed up
 	reached  bool         // by the latest collection
 	via      pointer      // which it was reached through
 	origin   *trace.Place // where it was before it moved
@@ -170,7 +171,9 @@ func (m *moment) touch(a *actor, e trace.Event) {
 	}
 	if e.Kind == trace.Move && e.Addr != a.Addr {
 		a.origin, m.unsorted = cmp.Or(a.origin, &trace.Place{Space: a.Space, Addr: a.Addr}), true
-		a.movedFor = e.Reason
+		if !a.movedFor.IsPromotion() { // a promotion matters more than a slide after it
+			a.movedFor = e.Reason
+		}
 	}
 }
 
@@ -215,7 +218,7 @@ func (m *moment) moveOn(e trace.Event) {
 		m.cuts = nil
 	}
 	for _, a := range m.touched {
-		a.touched, a.reached, a.via, a.origin = false, false, pointer{}, nil
+		a.touched, a.reached, a.via, a.origin, a.movedFor = false, false, pointer{}, nil, ""
 	}
 	m.ghosts, m.touched, m.settling = m.ghosts[:0], m.touched[:0], false
 }

@@ -169,7 +169,7 @@ func (s sawtooth) markers(steps map[int]int) []scene.Series {
 		}
 		for _, c := range collections {
 			at := scene.Point{X: float64(c.Allocated), Y: s.total(c.Before)}
-			series.Values = append(series.Values, scene.Value{Point: at, Tip: narrate.Summary(s.lang, c, generational), Step: steps[c.Number]})
+			series.Values = append(series.Values, s.plotted(c, at, steps, generational))
 		}
 		if len(series.Values) > 0 {
 			all = append(all, series)

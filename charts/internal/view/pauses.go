@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/heaplab/gclab/charts/internal/scene"
 	"github.com/heaplab/gclab/gclab/lang"
@@ -34,6 +35,15 @@ func (k collectionKind) series(c *canvas, generational bool) scene.Series {
 		name = t("CMS pause", "CMS 停顿")
 	}
 	return scene.Series{Name: c.say(name), Shape: k.marker, Ink: k.ink}
+}
+
+// plotted makes a collection's point in a plot. One that has a step needs no sentence of its own.
+func (c *canvas) plotted(collection trace.Collection, at scene.Point, steps map[int]int, generational bool) scene.Value {
+	value := scene.Value{Point: at, Step: steps[collection.Number]}
+	if value.Step == 0 {
+		value.Tip = narrate.Summary(c.lang, collection, generational)
+	}
+	return value
 }
 
 // pauses is the view of how long the program stood still at each collection.
@@ -106,8 +116,9 @@ func (c *canvas) pausePlot(tr *trace.Trace, steps map[int]int) (*scene.Plot, sca
 			if labels[i] = strconv.Itoa(longest.Number); len(group) > 1 || longest.Merged > 1 {
 				c.note(t("each bar is the longest of its neighbours", "每根柱子是相邻几次中最长的一次"))
 			}
-			tip := narrate.Summary(c.lang, longest, generational) + " " + c.workDone(longest.Work)
-			series.Values = append(series.Values, scene.Value{Point: scene.Point{X: float64(i), Y: float64(longest.Pause)}, Tip: tip, Step: steps[longest.Number]})
+			value := c.plotted(longest, scene.Point{X: float64(i), Y: float64(longest.Pause)}, steps, generational)
+			value.Tip = strings.TrimSpace(value.Tip + " " + c.workDone(longest.Work))
+			series.Values = append(series.Values, value)
 		}
 		if len(series.Values) > 0 {
 			plot.Series = append(plot.Series, series)

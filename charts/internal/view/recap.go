@@ -28,7 +28,14 @@ var outcomes = []struct {
 	{trace.Tenured, t("Promoted for reaching the age threshold: %s.", "年龄达到阈值，已晋升：%s。")},
 	{trace.Overflow, t("Promoted early, since To had no room: %s.", "To 区放不下，提前晋升：%s。")},
 	{trace.Gathered, t("Moved to Old by the Full GC: %s.", "被 Full GC 移入老年代：%s。")},
+	{trace.ReferenceOld, t("Unreachable but in Old, which a Minor GC leaves alone: %s.", "不可达，但位于 Minor GC 不回收的老年代：%s。")},
 	{trace.Floating, t("Unreachable, but not freed: %s.", "不可达，但未被释放：%s。")},
+}
+
+// setbacks are the reasons why one collection may not be enough.
+var setbacks = map[trace.Reason]lang.Text{
+	trace.Unsafe:          t("The Minor GC was judged unsafe, and skipped.", "Minor GC 被判定为不安全，已跳过。"),
+	trace.PromotionFailed: t("The Minor GC ran into a promotion failure.", "Minor GC 途中晋升失败。"),
 }
 
 // recap tells what the aftermath shows: why the collection ran, and what it did to whom.
@@ -38,9 +45,12 @@ func (s *story) recap(step scene.Step) string {
 	switch {
 	case e.Kind == trace.NoRoom && len(s.causes) == 0:
 		s.causes = append(s.causes, t("Before collecting: %s", "回收之前：%s").In(s.lang, step.Text))
-	case e.Kind == trace.Begin && len(s.causes) == 0 && e.Reason != trace.SystemGC && e.Reason != trace.Requested,
-		e.Kind == trace.Note && (e.Reason == trace.Unsafe || e.Reason == trace.PromotionFailed) && len(s.causes) < 2:
+	case e.Kind == trace.Begin && len(s.causes) == 0 && e.Reason != trace.SystemGC && e.Reason != trace.Requested:
 		s.causes = append(s.causes, step.Text)
+	case e.Kind == trace.Note && setbacks[e.Reason] != lang.Text{}:
+		if setback := setbacks[e.Reason].In(s.lang); !slices.Contains(s.causes, setback) {
+			s.causes = append(s.causes, setback)
+		}
 	case s.settling && s.Collecting == "" && e.Kind != trace.Count && e.Kind != trace.NoRoom:
 		sentences := slices.Clone(s.causes)
 		if e.Kind == trace.Alloc && len(sentences) > 0 {
@@ -56,6 +66,9 @@ func (s *story) epilogue() string {
 	if n := len(s.trace.Failures); n > 0 && (s.Aggregated || s.overview) && s.trace.Failures[n-1].Allocated == s.Allocated {
 		title, lines := narrate.PostMortem(s.lang, s.trace.Failures[n-1])
 		return s.join([]string{title + t(".", "。").In(s.lang), lines[0]})
+	}
+	if s.Aggregated && s.trace.End == nil && len(s.trace.Collections) > 0 {
+		return s.totals()
 	}
 	if s.Collecting != "" || s.Phase != "" || s.overview {
 		return ""
@@ -95,8 +108,12 @@ func (s *story) fates() (sentences []string) {
 			add(a.movedFor, a)
 		}
 	}
+	latest := s.collection(s.Collections)
+	afterMinor := s.settling && latest != nil && latest.Kind == trace.Minor
 	for _, a := range s.actors {
-		if a.garbage {
+		if a.garbage && afterMinor && s.Spaces[a.Space].Role == trace.Old {
+			add(trace.ReferenceOld, a)
+		} else if a.garbage {
 			add(trace.Floating, a)
 		}
 	}

@@ -51,6 +51,9 @@ func tell(show *scene.Show, l lang.Lang, tr *trace.Trace, views []view, on focus
 		s.emit(scene.Step{Text: s.totals()})
 	} else {
 		s.load(tr.Start)
+		if !slices.ContainsFunc(views, func(v view) bool { _, isGraph := v.(*graph); return isGraph }) {
+			s.findBacklog()
+		}
 		s.replay(scene.Step{Text: s.opening()})
 		if tr.End != nil {
 			s.conclude(tr.Collections[before:])
@@ -85,14 +88,6 @@ func (s *story) summarise(c *trace.Collection) {
 	}
 	s.load(trace.Snapshot{Allocated: c.Allocated, Spaces: spaces, Aggregated: true})
 	s.summary, s.ended = c, c
-	for i, space := range spaces {
-		if (space.Role == trace.From || space.Role == trace.To) && (c.Kind == trace.Minor && !c.Skipped || !s.generational) {
-			space.Role = trace.From + trace.To - space.Role // the half that is To now was From then
-		}
-		if used := c.Before[space.Role]; used > spaces[i].Used {
-			s.before = append(s.before, extent{i, trace.Span{Addr: space.Addr, Size: used}})
-		}
-	}
 	heading := ""
 	if c.Merged > 1 {
 		heading = t("The longest of %d collections", "相邻 %d 次回收中停顿最长的一次").In(s.lang, c.Merged)
@@ -100,6 +95,15 @@ func (s *story) summarise(c *trace.Collection) {
 		heading = t("Summary only", "仅有摘要").In(s.lang)
 	}
 	s.emit(scene.Step{Text: narrate.Summary(s.lang, *c, s.generational), Code: s.statement(c.Statement), Heading: heading, Stop: scene.Chapter})
+}
+
+// findBacklog picks out the garbage that a long run starts with, if there is too much of it to be worth a block each.
+func (s *story) findBacklog() {
+	s.settle()
+	garbage := slices.DeleteFunc(slices.Clone(s.actors), func(a *actor) bool { return !a.garbage })
+	for _, a := range garbage {
+		a.backlog = s.trace.Abridged && len(garbage) > maxRemains
+	}
 }
 
 func (s *story) opening() string {
@@ -133,8 +137,14 @@ func census(snapshot trace.Snapshot) (objects int) {
 
 // replay makes a step of each event that has a sentence, together with the bookkeeping after it.
 func (s *story) replay(step scene.Step) {
-	for _, e := range s.trace.Events {
+	leap := findLeap(s.trace)
+	for i, e := range s.trace.Events {
 		text := narrate.Step(s.lang, s.State, e)
+		if i == leap.start && leap.objects > 0 {
+			text = t("The workload runs to its end, and allocates another %s.", "负载运行到结束，又分配了 %s。").In(s.lang, narrate.Objects(leap.objects))
+		} else if i > leap.start && i < leap.end {
+			text, s.cuts, s.event.Object = "", nil, 0
+		}
 		if text != "" {
 			s.emit(step)
 			if s.moveOn(e); !s.settling && s.Collecting == "" && s.request == nil {

@@ -47,3 +47,33 @@ func trim(tr *trace.Trace) *trace.Trace {
 	}
 	return &trimmed
 }
+
+// leap is a stretch of events that is told as one step.
+type leap struct{ start, end, objects int }
+
+// findLeap finds the allocations with which a long workload ends, but for the first few after its last collection.
+func findLeap(tr *trace.Trace) (l leap) {
+	if !tr.Abridged {
+		return l
+	}
+	allocations := 0
+	for i, e := range tr.Events {
+		if e.Statement != tr.Events[0].Statement {
+			break
+		}
+		switch e.Kind {
+		case trace.Alloc:
+			if allocations++; allocations == runUp {
+				l.start = i
+			}
+		case trace.Link, trace.SetRoot, trace.DirtyCard:
+		default: // anything else deserves its step
+			allocations = 0
+		}
+		l.end = i + 1
+	}
+	if l.objects = allocations - runUp + 1; l.objects <= runUp {
+		return leap{}
+	}
+	return l
+}

@@ -112,7 +112,7 @@ func (w *whys) stale(m *moment) (stale []*actor) {
 }
 
 func (w *whys) list(stale []*actor, a *actor, step int) []*actor {
-	if a == nil || a.Type == trace.Crowd || w.listed[a] == step+1 {
+	if a == nil || a.Type == trace.Crowd || a.backlog || w.listed[a] == step+1 {
 		return stale
 	}
 	w.listed[a] = step + 1

@@ -28,6 +28,12 @@ interface Datum {
   value?: unknown;
 }
 
+/** A plotted point is x, y and the step at which it happened. Without one, this gives -1. */
+function stepOf({ value }: Datum): number {
+  const step: unknown = Array.isArray(value) ? value[2] : undefined;
+  return typeof step === "number" ? step : -1;
+}
+
 /** The part of a drawn element that matters here. A look's group is named after its slot. */
 interface Drawn {
   name?: string;
@@ -67,10 +73,9 @@ export class PanelView {
     this.drawn = { chart, series };
     chart.getZr().on("mousemove", (event) => void (this.hovered = this.subjectOf(event.target)));
     chart.getZr().on("click", (event) => this.listener.select(this.subjectOf(event.target)));
-    chart.on("click", ({ value }: Datum) => {
-      // A plotted point is x, y and the step at which it happened, if there is one.
-      const step: unknown = Array.isArray(value) ? value[2] : undefined;
-      if (typeof step === "number") this.listener.jump(step);
+    chart.on("click", (datum: Datum) => {
+      const step = stepOf(datum);
+      if (step >= 0) this.listener.jump(step);
     });
     chart.setOption(this.option(pen, layout, series));
   }
@@ -114,8 +119,10 @@ export class PanelView {
     const data = series.data(this.track.values, this.selected);
     const renderItem = ({ dataIndex }: Datum): object => series.renderItem(dataIndex);
     // An element rather than a string, which ECharts would take for HTML.
-    const formatter = ({ seriesIndex, name }: Datum): HTMLElement =>
-      element("div", { class: "tip" }, seriesIndex === 0 ? this.listener.describe(this.hovered) : name);
+    const formatter = (datum: Datum): HTMLElement => {
+      const told = pen.show.steps[stepOf(datum)]?.text ?? "";
+      return element("div", { class: "tip" }, datum.seriesIndex === 0 ? this.listener.describe(this.hovered) : `${told} ${datum.name}`);
+    };
     return {
       ...option,
       grid: layout.grids,
