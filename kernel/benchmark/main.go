@@ -83,7 +83,29 @@ func run(ctx context.Context) error {
 		}
 		fmt.Printf("| %s | %.1f %s | %s | %s | %s |\n", r.name, medians[0], r.unit, other, ratio, r.target)
 	}
+	if strings.Contains(lateCell, *only) {
+		return compareLateCell(ctx, subjects[0])
+	}
 	return nil
+}
+
+const lateCell = "Edited lesson cell after 200 cells of declarations"
+
+// compareLateCell sets a gclab kernel that has run a long notebook against a new one.
+func compareLateCell(ctx context.Context, old subject) error {
+	if err := declareMany(ctx, old); err != nil {
+		return err
+	}
+	fresh, err := start(ctx, old.spec)
+	if err != nil {
+		return err
+	}
+	defer fresh.Close()
+	medians, err := row{measure: cell(lessonCell)}.compare(ctx, []subject{old, fresh})
+	if err == nil {
+		fmt.Printf("\n%s: %.1f ms, against %.1f ms in a new gclab kernel (%.2fx).\n", lateCell, medians[0], medians[1], medians[0]/medians[1])
+	}
+	return err
 }
 
 // install builds this checkout, and installs it as a user would.

@@ -50,7 +50,6 @@ var rows = []row{
 	{"Edited cell with 300 allocations and a chart", "ms", "", cell(serialCell), nil},
 	{"Edited cell that prints 20,000 lines", "ms", "", cell("%%\nfor i := range 20000 {\n\tfmt.Println(EDIT, i)\n}"), nil},
 	{"Edited cell that only declares", "ms", "", cell("func answer() int { return EDIT }"), nil},
-	{"Edited lesson cell after 200 cells of declarations", "ms", "as the first row", cell(lessonCell), declareMany},
 }
 
 func edit(code string) string { return strings.ReplaceAll(code, "EDIT", strconv.Itoa(rand.IntN(1e9))) }
