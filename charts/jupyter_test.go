@@ -122,15 +122,19 @@ func TestChartsHoldInJupyter(t *testing.T) {
 	}
 }
 
+func nbconvert(flags ...string) func(t *testing.T, in, out string) *exec.Cmd {
+	return func(t *testing.T, in, out string) *exec.Cmd {
+		cmd := exec.Command(testenv.Need(t, "jupyter-nbconvert"), append([]string{"--to", "html", "--output", out, in}, flags...)...)
+		cmd.Env = testenv.JupyterEnv(t)
+		return cmd
+	}
+}
+
 func TestChartsHoldInExportedPages(t *testing.T) {
 	for name, export := range map[string]func(t *testing.T, in, out string) *exec.Cmd{
+		"nbconvert": nbconvert(),
 		// Left to itself, nbconvert's page asks a CDN for require.js and MathJax, which charts do not need.
-		"nbconvert": func(t *testing.T, in, out string) *exec.Cmd {
-			cmd := exec.Command(testenv.Need(t, "jupyter-nbconvert"), "--to", "html", "--output", out, in,
-				"--HTMLExporter.require_js_url=", "--HTMLExporter.mathjax_url=")
-			cmd.Env = testenv.JupyterEnv(t)
-			return cmd
-		},
+		"nbconvert without CDN": nbconvert("--HTMLExporter.require_js_url=", "--HTMLExporter.mathjax_url="),
 		"gclab run": func(t *testing.T, in, out string) *exec.Cmd {
 			return exec.Command(testenv.Gclab(t), "run", in, "--html", out)
 		},
@@ -138,7 +142,7 @@ func TestChartsHoldInExportedPages(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			browser, dir := testenv.StartBrowser(t), t.TempDir()
 			in, out := filepath.Join(dir, "charts.ipynb"), filepath.Join(dir, "charts.html")
-			if err := twoCharts(t, name == "nbconvert").WriteFile(in); err != nil {
+			if err := twoCharts(t, name != "gclab run").WriteFile(in); err != nil {
 				t.Fatal(err)
 			}
 			testenv.Run(t, export(t, in, out))
@@ -151,7 +155,9 @@ func TestChartsHoldInExportedPages(t *testing.T) {
 				page.Screenshot("page")
 				page.MustReload().MustWaitLoad()
 			}
-			staysOffline(t, page)
+			if name != "nbconvert" {
+				staysOffline(t, page)
+			}
 		})
 	}
 }

@@ -16,7 +16,8 @@ const (
 	maxRemains = 30
 )
 
-// memory is the view of what lies at which address. This file watches; memory_layout.go places and memory_draw.go draws.
+// memory is the view of what lies at which address. This file watches, memory_layout.go places,
+// and memory_spaces.go and memory_objects.go draw.
 type memory struct {
 	*canvas
 	spaces  []trace.Space
