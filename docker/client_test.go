@@ -1,6 +1,6 @@
 //go:build deployment
 
-// These tests need root and a private network, which the test-image and test-class scripts beside them set up.
+// The tests tagged "deployment" need root and a private network, which the test-image and test-class scripts beside them set up.
 package docker_test
 
 import (

@@ -148,7 +148,9 @@ func (o *runOptions) show(cmd *cobra.Command, lessons []site.Lesson, page string
 		}
 		for _, cell := range lesson.Notebook.Cells {
 			for _, output := range cell.Outputs {
-				fmt.Fprint(cmd.OutOrStdout(), site.PlainText(output))
+				if output.Type != notebook.Error || runner.MayFail(cell) { // a real failure is told last, on stderr
+					fmt.Fprint(cmd.OutOrStdout(), site.PlainText(output))
+				}
 			}
 		}
 	}

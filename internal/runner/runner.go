@@ -46,8 +46,7 @@ func Run(ctx context.Context, nb *notebook.Notebook, options Options) error {
 	count := 0
 	for i := range nb.Cells {
 		cell := &nb.Cells[i]
-		tags, _ := cell.Metadata["tags"].([]any)
-		if cell.Type != notebook.Code || strings.TrimSpace(cell.Source) == "" || slices.Contains(tags, "skip-execution") {
+		if cell.Type != notebook.Code || strings.TrimSpace(cell.Source) == "" || hasTag(*cell, "skip-execution") {
 			continue
 		}
 		count++
@@ -56,11 +55,19 @@ func Run(ctx context.Context, nb *notebook.Notebook, options Options) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if err != nil && !slices.Contains(tags, "raises-exception") {
+		if err != nil && !MayFail(*cell) {
 			return msgCellFailed.Err(count, err)
 		}
 	}
 	return nil
+}
+
+// MayFail reports whether a cell's error is part of the lesson, and so is not an error of [Run].
+func MayFail(cell notebook.Cell) bool { return hasTag(cell, "raises-exception") }
+
+func hasTag(cell notebook.Cell, tag any) bool {
+	tags, _ := cell.Metadata["tags"].([]any)
+	return slices.Contains(tags, tag)
 }
 
 func (o Options) runCell(ctx context.Context, session *kernel.Session, cell *notebook.Cell) error {
