@@ -37,7 +37,7 @@ func TestCourseInJupyterWithNoJDK(t *testing.T) {
 func TestCourseInJupyterOnGoNB(t *testing.T) {
 	testenv.Need(t, "gonb")
 	testenv.Need(t, "java")
-	env := append(testenv.KernelEnv(t), "GOPROXY=off") // or GoNB runs "go get" for every cell
+	env := append(testenv.KernelEnv(t), "GOPROXY=off") // a lesson needs no network
 	runCourse(t, testenv.Python(t, "nbconvert"), kernel.GoNBName, env, func(t *testing.T, shown, stored results) {
 		anyJDK := func(r results) string {
 			return regexp.MustCompile(`JDK \S+`).ReplaceAllString(strings.Join(r.Figures, ""), "JDK")

@@ -24,7 +24,9 @@ func (c Course) Notebook(index int, language string) (*notebook.Notebook, error)
 	}
 	if slices.ContainsFunc(cells, func(cell notebook.Cell) bool { return cell.Type == notebook.Code }) {
 		// English says so too, since Jupyter may have been started in Chinese.
-		cells = slices.Insert(cells, 1, notebook.Cell{Type: notebook.Code, Source: "%env GCLAB_LANG " + language})
+		// Without %noautoget, GoNB asks the network about go-echarts before every cell.
+		setUp := "%env GCLAB_LANG " + language + "\n%noautoget"
+		cells = slices.Insert(cells, 1, notebook.Cell{Type: notebook.Code, Source: setUp})
 	}
 	return notebook.New(append(cells, notebook.Cell{Type: notebook.Markdown, Source: c.footer(index, language)})...), nil
 }

@@ -48,8 +48,9 @@ func (c Course) link(target, language string) (string, error) {
 			return fmt.Sprintf("[%s](%s)", label, l.File()), nil
 		}
 		if section := l.Teaching(target); section != nil {
-			anchor := url.PathEscape(strings.ReplaceAll(section[0].Heading(language), " ", "-"))
-			return fmt.Sprintf("[%s](%s#%s)", label, l.File(), anchor), nil
+			// The label names the section too, as JupyterLab may open a notebook at its top.
+			heading := section[0].Heading(language)
+			return fmt.Sprintf("[%s · %s](%s#%s)", label, heading, l.File(), url.PathEscape(strings.ReplaceAll(heading, " ", "-"))), nil
 		}
 	}
 	return "", fmt.Errorf("[[%s]] is neither a lesson nor something that one teaches", target)
