@@ -37,16 +37,13 @@ func renderBare(t testing.TB, figure trace.Figure) charts.Output {
 	return output
 }
 
-// setTheme also waits until the chart has been drawn for the page's present width.
-func setTheme(page *testenv.Page, theme string) {
-	page.MustEval(`theme => { delete document.querySelector("gclab-chart-v1").dataset.live; document.body.className = theme }`, theme)
-	page.Until(`theme => document.querySelector("gclab-chart-v1").dataset.live === theme`, theme)
-}
-
-// faults lists what is clipped or overlapping, by the browser's own measure of the text.
-const faults = `() => {
+// faults draws a chart in a page of some width, and lists what is clipped or overlapping by the browser's own measure.
+const faults = `async (html, width, theme) => {
+	const body = Object.assign(document.body, {className: theme, innerHTML: html})
+	body.style.width = width - 16 + "px"
+	while (!document.querySelector("[data-live]")) await new Promise(resolve => setTimeout(resolve))
 	const root = document.querySelector("gclab-chart-v1").shadowRoot, found = []
-	if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways")
+	if (body.scrollWidth > body.clientWidth) found.push("the chart is wider than the page")
 	for (const svg of root.querySelectorAll(".panel svg")) {
 		const frame = svg.getBoundingClientRect()
 		const labels = [...svg.querySelectorAll("text")].map(text => {
@@ -67,32 +64,29 @@ const faults = `() => {
 
 // With $GCLAB_SCREENSHOTS set, this also saves a picture of every example in every language, width and theme.
 func TestLabelsNeitherClipNorOverlap(t *testing.T) {
-	browser, themes := testenv.StartBrowser(t), []string{"light"}
+	page, themes := openPage(t, testenv.StartBrowser(t)), []string{"light"}
 	screenshots := os.Getenv("GCLAB_SCREENSHOTS") != ""
 	if screenshots {
 		themes = []string{"dark", "light"}
 	}
 	for _, e := range examples {
 		for _, l := range []lang.Lang{lang.English, lang.Chinese} {
-			t.Run(e.name+"-"+string(l), func(t *testing.T) {
-				page := openPage(t, browser, e.in(t, l))
-				for _, width := range []int{400, 700, 1400} {
-					page.MustSetViewport(width, 900, 1, false)
-					for _, theme := range themes {
-						setTheme(page, theme)
-						if screenshots {
-							page.MustSetViewport(width, page.MustEval(`() => document.body.offsetHeight + 20`).Int(), 1, false)
-							page.Screenshot(fmt.Sprint(width, "-", theme))
-						}
+			html := renderBare(t, e.in(t, l)).HTML
+			for _, width := range []int{400, 700, 1400} {
+				for _, theme := range themes {
+					name := fmt.Sprintf("%s-%s-%d-%s", e.name, l, width, theme)
+					if found := page.MustEval(faults, html, width, theme).Str(); found != "" {
+						t.Errorf("%s: %s", name, found)
 					}
-					if found := page.MustEval(faults).Str(); found != "" {
-						t.Errorf("at %d px: %s", width, found)
+					if screenshots {
+						page.MustSetViewport(width, page.MustEval(`() => document.body.offsetHeight + 20`).Int(), 1, false)
+						page.Screenshot(name)
 					}
 				}
-				if thrown := page.Exceptions(); len(thrown) > 0 {
-					t.Error(thrown)
-				}
-			})
+			}
 		}
+	}
+	if thrown := page.Exceptions(); len(thrown) > 0 {
+		t.Error(thrown)
 	}
 }

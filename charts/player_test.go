@@ -59,6 +59,11 @@ func (p player) drawing() string {
 		.replace(/ class="[^"]*"/, "")).sort().join("\n")`).Str()
 }
 
+func setTheme(page *testenv.Page, theme string) {
+	page.MustEval(`theme => document.body.className = theme`, theme)
+	page.Until(`theme => document.querySelector("gclab-chart-v1").dataset.live === theme`, theme)
+}
+
 func reduceMotion(t *testing.T, page *testenv.Page) {
 	features := []*proto.EmulationMediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}
 	if err := (proto.EmulationSetEmulatedMedia{Features: features}).Call(page); err != nil {

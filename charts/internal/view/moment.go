@@ -10,8 +10,9 @@ import (
 // moment is the heap at one step, with the marks that recent steps have left on it.
 type moment struct {
 	*trace.State
-	step  int
-	event trace.Event // the one that the step's sentence tells, if any
+	step     int
+	event    trace.Event // the one that the step's sentence tells, if any
+	upcoming trace.Event // the one that the next step tells
 	// summary is set if the step is a whole collection whose events were not kept. The state then has no objects.
 	summary *trace.Collection
 	ended   *trace.Collection // the collection that this step ends, if any
@@ -232,10 +233,15 @@ func (m *moment) settle() {
 	if m.rewired && !m.Aggregated { // crowds hide pointers, so nothing can be called garbage among them
 		m.reach = m.Reach()
 		for _, a := range m.actors {
-			a.garbage = !m.puzzle && a.Type != trace.JVMOwn && m.reach.Strength(a.ID) == trace.Unreached
+			a.garbage = !m.puzzle && !m.beingLinked(a) && a.Type != trace.JVMOwn && m.reach.Strength(a.ID) == trace.Unreached
 		}
 	}
 	m.unsorted, m.rewired = false, false
+}
+
+// beingLinked reports whether an object is new, and about to get its first pointer, as a class does from its loader.
+func (m *moment) beingLinked(a *actor) bool {
+	return m.event.Kind == trace.Alloc && m.event.Object == a.ID && m.upcoming.Kind == trace.Link && m.upcoming.Other == a.ID
 }
 
 // holes lists the free ranges of a space, by address.

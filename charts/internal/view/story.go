@@ -77,7 +77,7 @@ func (s *story) emit(step scene.Step) {
 	step.Recap = s.recap(step)
 	s.show.Steps = append(s.show.Steps, step)
 	s.step++
-	s.event, s.ended = trace.Event{}, nil
+	s.event, s.upcoming, s.ended = trace.Event{}, trace.Event{}, nil
 }
 
 // summarise makes one step of a collection whose events were not kept.
@@ -146,6 +146,7 @@ func (s *story) replay(step scene.Step) {
 			text, s.cuts, s.event.Object = "", nil, 0
 		}
 		if text != "" {
+			s.upcoming = e
 			s.emit(step)
 			if s.moveOn(e); !s.settling && s.Collecting == "" && s.request == nil {
 				s.causes = nil

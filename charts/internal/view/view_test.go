@@ -250,3 +250,16 @@ func TestALongListIsExplainedWhereItMatters(t *testing.T) {
 		t.Errorf("the tail of the list has %q, and then %q", early, late)
 	}
 }
+
+func TestAClassIsNotGarbageWhileItIsLoaded(t *testing.T) {
+	t.Setenv(lang.Variable, "en")
+	lab := gclab.New(gclab.MarkSweep, gclab.Flags("-XX:MaxMetaspaceSize=1024"))
+	for range 5 {
+		lab.Loader("l")
+		lab.LoadClass("App", 256, "l")
+	}
+	show := build(t, lab.Figure(trace.MemoryView))
+	if poster := show.Steps[show.Poster]; !strings.Contains(poster.Recap, "Unloaded") || strings.Contains(poster.Recap, "not freed") {
+		t.Errorf("the poster says %q, and %q", poster.Text, poster.Recap)
+	}
+}
