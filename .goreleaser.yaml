@@ -2,6 +2,8 @@ version: 2
 
 project_name: gclab
 
+env: [CGO_ENABLED=0, GOFLAGS=-trimpath]
+
 before:
   hooks:
     - mkdir -p .cache/release/completions
@@ -11,11 +13,10 @@ before:
 
 builds:
   - main: ./cmd/gclab
-    env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     # gclab version prints the tag that -buildvcs stamps.
-    flags: [-trimpath, -buildvcs=true]
+    flags: [-buildvcs=true]
     ldflags: [-s]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
@@ -28,7 +29,7 @@ archives:
     files:
       - LICENSE
       - README*.md
-      - docs/**/*
+      - docs
       - src: .cache/release/THIRD_PARTY_LICENSES.txt
         strip_parent: true
       - src: .cache/release/completions/*
