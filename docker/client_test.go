@@ -58,8 +58,9 @@ func send(client *http.Client, request *http.Request, reply any) error {
 
 // lesson is a notebook with a running kernel.
 type lesson struct {
-	cells  []string
-	socket *websocket.Conn
+	cells   []string
+	session string
+	socket  *websocket.Conn
 }
 
 // open reads a notebook from the server and starts its kernel.
@@ -78,10 +79,14 @@ func (a api) open(ctx context.Context, path string) (*lesson, error) {
 			l.cells = append(l.cells, cell.Source)
 		}
 	}
-	var session struct{ Kernel struct{ ID string } }
+	var session struct {
+		ID     string
+		Kernel struct{ ID string }
+	}
 	if err := a.call(http.MethodPost, "sessions", object{"path": path, "type": "notebook", "kernel": object{"name": "gclab"}}, &session); err != nil {
 		return nil, err
 	}
+	l.session = session.ID
 	//nolint:bodyclose // the connection owns the response
 	l.socket, _, err = websocket.Dial(ctx, a.base+"api/kernels/"+session.Kernel.ID+"/channels", &websocket.DialOptions{HTTPHeader: a.header()})
 	if err != nil {

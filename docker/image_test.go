@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -77,8 +78,17 @@ func TestImage(t *testing.T) {
 		testenv.Eventually(t, "the server", func() bool { return server.call(http.MethodGet, "status", nil, nil) == nil })
 		peak := watchMemory(t, 50*time.Millisecond)
 
-		// Every kernel is left running, as it is when a learner only closes the tab.
+		// A learner takes the course in one language, and only closes each tab, which leaves its kernel running.
+		var running []string
 		for i, name := range lessons {
+			if i > 0 && path.Dir(name) != path.Dir(lessons[i-1]) {
+				for _, session := range running {
+					if err := server.call(http.MethodDelete, "sessions/"+session, nil, nil); err != nil {
+						t.Fatal(err)
+					}
+				}
+				running = nil
+			}
 			opened, err := server.open(t.Context(), "gclab-course/"+name)
 			if err != nil {
 				t.Fatal(err)
@@ -92,6 +102,7 @@ func TestImage(t *testing.T) {
 				}
 			}
 			_ = opened.socket.CloseNow()
+			running = append(running, opened.session)
 		}
 		opened, err := server.open(t.Context(), "gclab-course/"+lessons[0])
 		if err != nil {
@@ -107,7 +118,7 @@ fmt.Println("user", os.Getuid(), "agreed", lab.CheckOnJVM())`)
 		}
 
 		used := peak()[learnerUID]
-		t.Logf("%d lessons: %d MB at the peak, %d MB afterwards", len(lessons), used, megabytesByUser()[learnerUID])
+		t.Logf("%d lessons with %d kernels left running: %d MB at the peak, %d MB afterwards", len(lessons), len(running), used, megabytesByUser()[learnerUID])
 		if used == 0 || used >= binderMemory {
 			t.Errorf("want a peak under Binder's %d MB", binderMemory)
 		}
