@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/heaplab/gclab/charts"
+	"github.com/heaplab/gclab/gclab"
 	"github.com/heaplab/gclab/charts/internal/view"
 	"github.com/heaplab/gclab/gclab/lang"
 	"github.com/heaplab/gclab/gclab/narrate"
@@ -170,5 +171,24 @@ func TestTheBundleIsBuiltFromTheseSources(t *testing.T) {
 	}
 	if sums != string(recorded) {
 		t.Error("the bundle is stale: run go generate ./charts")
+	}
+}
+
+func TestTheJVMsOwnRootIsNotDrawnPointingAtNothing(t *testing.T) {
+	lab := gclab.New(gclab.Serial, gclab.Flags("-Xmx20M"))
+	lab.Graph("A -> B")
+	lab.Root("A", gclab.StackLocal)
+	drawn := func() bool {
+		picture, err := charts.Picture(lab.Figure(gclab.GraphView), "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return strings.Contains(string(picture), "JVM internal")
+	}
+	if drawn() {
+		t.Error("the JVM's own root is drawn")
+	}
+	if lab.Root("B", gclab.JVMInternal); !drawn() {
+		t.Error("the learner's internal root is not drawn")
 	}
 }

@@ -155,6 +155,10 @@ func (r *report) tellCrash(c *crash) {
 	r.Name, r.Value = "Panic", c.message
 	if c.misuse {
 		r.Name = "Misuse"
+		if len(c.calls) > 0 { // a misuse ends with its statement, which is about to be quoted with its place
+			_, _, statement := r.locate(c.calls[0])
+			c.message = strings.TrimSuffix(c.message, "\n    "+strings.TrimSpace(statement))
+		}
 	}
 	r.add(c.message)
 	heading := crashedAt

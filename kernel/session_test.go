@@ -105,7 +105,7 @@ func TestMisuseIsAMessageAtItsLine(t *testing.T) {
 	t.Parallel()
 	s := newSession(t)
 	const misuse = "lab := gclab.New(gclab.MarkSweep)\nlab.Root(\"nobody\", gclab.StackLocal)"
-	outputs, _ := s.Run(t.Context(), "defer func() { fmt.Print(recover().(*gclab.Misuse)) }()\n"+misuse)
+	outputs, _ := s.Run(t.Context(), "defer func() { fmt.Print(recover().(*gclab.Misuse).Problem) }()\n"+misuse)
 	if len(outputs) != 1 || !strings.Contains(outputs[0].Text, "nobody") {
 		t.Fatalf("the library said %+v", outputs)
 	}

@@ -16,6 +16,7 @@ const maxRootsDrawn = 14
 type rootGroups struct {
 	all   []*rootGroup
 	byKey map[rootKey]*rootGroup
+	ofJVM rootKey // left out too, as is the block of the JVM's own objects that it holds
 }
 
 type rootGroup struct {
@@ -38,7 +39,12 @@ func groupRoots(tr *trace.Trace) *rootGroups {
 		roots = append(roots, tr.End.Roots...)
 	}
 	seen := map[rootKey]bool{}
+	own := slices.IndexFunc(tr.Start.Objects, func(o trace.Object) bool { return o.Type == trace.JVMOwn })
 	for _, root := range roots {
+		if own >= 0 && root.Target == tr.Start.Objects[own].ID {
+			groups.ofJVM = keyOf(root)
+			continue
+		}
 		if key := keyOf(root); root.Frame != trace.BuilderFrame && !seen[key] {
 			seen[key] = true
 			groups.add(key)
@@ -84,6 +90,9 @@ func (g *rootGroups) latestFrame() *rootGroup {
 }
 
 func (g *rootGroups) of(key rootKey) *rootGroup {
+	if key == g.ofJVM {
+		return nil
+	}
 	return g.byKey[rootKey{kind: key.kind, frame: key.frame}]
 }
 

@@ -31,7 +31,8 @@ func Localise(code, language string) string {
 // markdown expands a block of prose.
 func (c Course) markdown(block Block, language string) (string, error) {
 	text := question.ReplaceAllString(block.Prose[language], "**$1**\n\nA: $2")
-	text = aside.ReplaceAllString(text, "<details><summary>"+answerLabel[language]+"</summary>\n\n$1\n\n</details>")
+	// JupyterLab gives <details> no margin, so without the empty paragraph an answer clings to the next question.
+	text = aside.ReplaceAllString(text, "<details><summary>"+answerLabel[language]+"</summary>\n\n$1\n\n</details><p></p>")
 	var failed error
 	text = Link.ReplaceAllStringFunc(text, func(shorthand string) string {
 		link, err := c.link(strings.Trim(shorthand, "[]"), language)
