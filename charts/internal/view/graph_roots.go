@@ -90,7 +90,7 @@ func (g *rootGroups) latestFrame() *rootGroup {
 }
 
 func (g *rootGroups) of(key rootKey) *rootGroup {
-	if key == g.ofJVM {
+	if key.name != "" && key == g.ofJVM {
 		return nil
 	}
 	return g.byKey[rootKey{kind: key.kind, frame: key.frame}]
