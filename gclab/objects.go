@@ -72,25 +72,33 @@ func (l *Lab) bind(v *variable, fresh *heap.Object) {
 
 // newObject allocates an object that nothing holds yet, or returns nil after an OutOfMemoryError.
 func (l *Lab) newObject(name *label, kind trace.Type, size int64, fields int) *heap.Object {
+	o := &heap.Object{Type: kind, Length: int32(fields), Span: trace.Span{Size: size}}
+	if !l.place(o, name) {
+		return nil
+	}
+	return o
+}
+
+// place labels a blank object and finds it room.
+func (l *Lab) place(o *heap.Object, name *label) bool {
 	l.checkpoint()
 	if l.config.CollectAlways {
 		l.collectUnderStress()
 	}
-	o, previous := &heap.Object{Label: &name.Label, Type: kind, Length: int32(fields)}, name.Latest
-	o.Size = size
-	if kind == trace.Class {
+	previous := name.Latest
+	if o.Label = &name.Label; o.Type == trace.Class {
 		name.refused = !l.vm.LoadClass(l.collector, o)
 	} else {
 		name.refused = !l.collector.Allocate(o)
 	}
 	if name.refused {
 		l.refusals++
-		return nil
+		return false
 	}
 	if previous != nil && !l.unwatched && l.opCount < MaxOps {
 		name.earlier = append(name.earlier, previous)
 	}
-	return o
+	return true
 }
 
 func (l *Lab) link(from, to *heap.Object) {

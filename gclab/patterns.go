@@ -3,6 +3,9 @@ package gclab
 import (
 	"cmp"
 	"math/rand/v2"
+
+	"github.com/heaplab/gclab/gclab/heap"
+	"github.com/heaplab/gclab/gclab/trace"
 )
 
 // watchedAllocations is how many of a long workload's last allocations are recorded step by step.
@@ -14,6 +17,8 @@ type player struct {
 	lab    *Lab
 	random *rand.Rand
 	left   int // allocations; an OutOfMemoryError leaves none
+	tmp    *variable
+	blanks []heap.Object
 }
 
 // slots is how many objects to keep: by default, as many as fill a percentage of the heap.
@@ -47,14 +52,35 @@ func (p *player) table(name string, slots int) bool {
 	return p.next() && p.succeeded(p.lab.node(name, slots))
 }
 
-// data allocates from half to one and a half times size.
+// length is from half to one and a half times size.
+func (p *player) length(size int) int { return min(size/2+p.random.IntN(size+1), maxArray) }
+
 func (p *player) data(name string, size int) bool {
-	return p.next() && p.succeeded(p.lab.alloc(name, min(size/2+p.random.IntN(size+1), maxArray)))
+	return p.next() && p.succeeded(p.lab.alloc(name, p.length(size)))
 }
 
+// garbage is tmp = new byte[…]; tmp = null. It is most of what any workload does, so it looks
+// its variable up once, and asks Go for its objects in batches, which will all die together.
 func (p *player) garbage() {
-	if p.data("tmp", p.size) {
-		p.lab.drop("tmp")
+	const batch = 64
+	l := p.lab
+	if !p.next() {
+		return
+	}
+	if p.tmp == nil {
+		p.tmp = l.local("tmp")
+		p.tmp.label = l.label("tmp")
+	}
+	if len(p.blanks) == 0 {
+		p.blanks = make([]heap.Object, min(batch, p.left+1))
+	}
+	o := &p.blanks[0]
+	p.blanks, o.Type, o.Size = p.blanks[1:], trace.Bytes, l.heap.BytesSize(int64(p.length(p.size)))
+	// Setting a null variable and clearing it again matters only to the trace, and to a count.
+	noticed := p.tmp.Target != nil || l.config.Collector == RefCount
+	if p.succeeded(l.place(o, p.tmp.label)) && (noticed || l.heap.On) {
+		l.bind(p.tmp, o)
+		l.setRoot(p.tmp.Root, nil, "")
 	}
 }
 

@@ -69,7 +69,7 @@ func HotSpot(size int64) Settings {
 }
 
 // Generations divides the heap into Eden, each of the two survivor spaces, and Old.
-func (s Settings) Generations() (eden, survivor, old int64) {
+func (s *Settings) Generations() (eden, survivor, old int64) {
 	young := s.YoungSize
 	if young == 0 {
 		young = s.HeapSize / (s.NewRatio + 1)
@@ -80,13 +80,13 @@ func (s Settings) Generations() (eden, survivor, old int64) {
 }
 
 // RoundDown gives the largest possible size of a space that is not above size.
-func (s Settings) RoundDown(size int64) int64 { return size / s.SpaceGrain * s.SpaceGrain }
+func (s *Settings) RoundDown(size int64) int64 { return size / s.SpaceGrain * s.SpaceGrain }
 
 // BytesSize is the size of a byte[length].
-func (s Settings) BytesSize(length int64) int64 { return Aligned(s.ArrayHeader + length) }
+func (s *Settings) BytesSize(length int64) int64 { return Aligned(s.ArrayHeader + length) }
 
 // ArraySize is the size of an Object[length].
-func (s Settings) ArraySize(length int64) int64 { return s.BytesSize(length * s.PointerSize) }
+func (s *Settings) ArraySize(length int64) int64 { return s.BytesSize(length * s.PointerSize) }
 
 // Aligned rounds the size of an object up. Even an empty one needs an address of its own.
 func Aligned(size int64) int64 { return max(roundUp(size, Alignment), Alignment) }
