@@ -90,7 +90,7 @@ func (o *Object) find(index int32) (*Field, int) {
 func (o *Object) addField(index int32, i int) *Field {
 	const cheapShift = 64
 	if len(o.fields)-i <= cheapShift {
-		o.fields = slices.Insert(o.fields, i, Field{Index: index})
+		o.fields = slices.Insert(roomy(o.fields), i, Field{Index: index})
 		return &o.fields[i]
 	}
 	if o.rarely().unsorted == nil {

@@ -107,13 +107,18 @@ func (s *Space) admit(o *Object, addr int64) {
 		s.dropLeavers()
 	}
 	o.Space, o.Addr, o.forward = s, addr, compress(addr)
-	if len(s.objects) == cap(s.objects) { // append grows a long list by only a quarter, and leaves more garbage
-		s.objects = slices.Grow(s.objects, len(s.objects)+1)
-	}
-	s.objects = append(s.objects, o)
+	s.objects = append(roomy(s.objects), o)
 	if s.Style == BumpPointer {
 		s.sorted++
 	}
+}
+
+// roomy doubles a full list. Append grows a long one by only a quarter, which leaves more real garbage.
+func roomy[T any](list []T) []T {
+	if len(list) == cap(list) {
+		return slices.Grow(list, len(list))
+	}
+	return list
 }
 
 func (s *Space) dropLeavers() {
