@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/heaplab/gclab/charts"
-	"github.com/heaplab/gclab/gclab"
 	"github.com/heaplab/gclab/charts/internal/view"
+	"github.com/heaplab/gclab/gclab"
 	"github.com/heaplab/gclab/gclab/lang"
 	"github.com/heaplab/gclab/gclab/narrate"
 	"github.com/heaplab/gclab/gclab/trace"
