@@ -27,12 +27,12 @@ func TestOneSourceMakesBothLanguages(t *testing.T) {
 	for language, want := range map[string][]string{
 		"en": {
 			"# One", "%env GCLAB_LANG en\n%noautoget",
-			"**See [Lesson\u00a02](02-two.ipynb)?**\n\n<details><summary>Answer</summary>\n\n[Lesson\u00a02 · Why so?](02-two.ipynb#Why-so%3F)\n\n</details>\n\n```java\n// a\n```",
+			"**See [Lesson\u00a02](02-two.ipynb)?**\n\n<details><summary>Answer</summary>\n\n[Lesson\u00a02 · Why so?](02-two.ipynb#Why-so%3F)\n\n</details><p></p>\n\n```java\n// a\n```",
 			"%%\nf(\"b\")", "---\n\n[Two](02-two.ipynb) → · [中文版](../zh/01-one.ipynb)",
 		},
 		"zh": {
 			"# 一", "%env GCLAB_LANG zh\n%noautoget",
-			"<details><summary>参考答案</summary>\n\n[第\u00a02\u00a0课 · 为 何](02-two.ipynb#%E4%B8%BA-%E4%BD%95)\n\n</details>\n\n```java\n// 甲\n```",
+			"<details><summary>参考答案</summary>\n\n[第\u00a02\u00a0课 · 为 何](02-two.ipynb#%E4%B8%BA-%E4%BD%95)\n\n</details><p></p>\n\n```java\n// 甲\n```",
 			"%%\nf(\"乙\")", "---\n\n[二](02-two.ipynb) → · [In English](../en/01-one.ipynb)",
 		},
 	} {
